@@ -8,6 +8,7 @@ from .cards import LOTS, HeightCap, RuleSet
 from .city import buildings, free_places, terms, worth
 from .contracts import progress
 from .goals import standings
+from .phrase import ENGLISH, Language
 from .referee import next_step
 from .state import Phase, Status, Table, View
 from .wording import arithmetic, condition, measure
@@ -136,7 +137,7 @@ class CardsDoc(TypedDict):
     contracts: list[CardDoc]
 
 
-def describe(seen: View, names: Mapping[int, str]) -> PositionDoc:
+def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH) -> PositionDoc:
     """A view as plain data, with each seat's name in place of its number."""
     table, rules = seen.table, seen.table.rules
     return {
@@ -172,7 +173,7 @@ def describe(seen: View, names: Mapping[int, str]) -> PositionDoc:
     }
 
 
-def describe_cards(rules: RuleSet) -> CardsDoc:
+def describe_cards(rules: RuleSet, language: Language = ENGLISH) -> CardsDoc:
     """Every card of a rule set as plain data."""
     return {
         "name": rules.name,

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
+from expacity_engine.phrase import ENGLISH, Language
+
 from .settings import Settings, load_settings
 from .store.database import Database, lost_a_race
 from .store.log import States
@@ -21,9 +23,15 @@ Result = TypeVar("Result")
 class Host:
     """One process's handle on the service."""
 
-    def __init__(self, settings: Settings, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Callable[[], float] = time.time,
+        language: Language = ENGLISH,
+    ) -> None:
         self.settings = settings
         self.clock = clock
+        self.language = language
         self.database = Database(settings.database_url)
         self.states = States()
 
@@ -38,7 +46,7 @@ class Host:
         with self.database.write() as connection:
             yield Transaction(self, connection, writing=True)
 
-    def persist(self, work: Callable[["Transaction"], Result]) -> Result:
+    def write_with_retry(self, work: Callable[["Transaction"], Result]) -> Result:
         """Do `work` in a write transaction, and in a new one if that loses a race."""
         for _ in range(RACES - 1):
             try:
@@ -60,6 +68,7 @@ class Transaction(Rows):
     def __init__(self, host: Host, connection: sa.Connection, *, writing: bool) -> None:
         super().__init__(connection, writing=writing)
         self.settings = host.settings
+        self.language = host.language
         self.states = host.states
         self.now = host.clock()
 
@@ -69,9 +78,10 @@ def open_host(
     clock: Callable[[], float] = time.time,
     *,
     as_it_is: bool = False,
+    language: Language = ENGLISH,
 ) -> Host:
     """A host whose database has this version's schema. `as_it_is` forbids making it so."""
-    host = Host(settings or load_settings(), clock)
+    host = Host(settings or load_settings(), clock, language)
     try:
         (require_current if as_it_is else migrate)(host.database)
     except BaseException:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from .host import Transaction
 from .refusals import TooFast
 from .store.rows import table_of, upsert
-from .store.tables import Allowance
+from .store.tables import RateCounter
 from .times import DAY, HOUR, MINUTE, write_duration
 
 
@@ -53,7 +53,7 @@ def count(tx: Transaction, rate: Rate, who: object) -> int:
 
 @cache
 def _counting(dialect: str) -> sa.Executable:
-    insert, old = upsert(Allowance, dialect), table_of(Allowance).c
+    insert, old = upsert(RateCounter, dialect), table_of(RateCounter).c
     is_over = old.resets_at <= sa.bindparam("now")
     return insert.on_conflict_do_update(
         index_elements=[old.key],

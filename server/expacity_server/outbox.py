@@ -4,10 +4,10 @@ from typing import Literal
 
 from sqlmodel import col
 
-from .accounts.calendar import Calendar
-from .accounts.tokens import new_secret
 from .games.match import Match
 from .host import Transaction
+from .people.calendar import Calendar
+from .people.tokens import new_secret
 from .store.tables import Mail, Player
 from .times import MINUTE
 

@@ -9,35 +9,35 @@ from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from .chores import mending, pruning, reminders, stand_ins
-from .chores.deadlines import Timekeeper
 from .host import Host
-from .inbox.doorman import Doorman
+from .inbox.poller import Poller
+from .jobs import bot_turns, pruning, recovery, reminders
+from .jobs.deadlines import Timekeeper
 from .mail import sender
 from .store.database import FAILURES
 
 BOT_TICK = 0.25
 """Bots look this often however slow the tick is, since someone may be waiting at a prompt."""
 
-Chore = Callable[[Host], bool | None]
+Job = Callable[[Host], bool | None]
 """Does one piece of due work, and says whether there may be more."""
 
 logger = logging.getLogger(__name__)
 
 
 class Worker:
-    """Runs each chore on its own thread, so that a slow mail server delays no bot."""
+    """Runs each job on its own thread, so that a slow mail server delays no bot."""
 
     def __init__(self, host: Host) -> None:
         self.host = host
         self.stopping = threading.Event()
         self.scheduler = BackgroundScheduler(timezone=UTC)
 
-    def every(self, seconds: float, chore: Chore) -> None:
+    def every(self, seconds: float, job: Job) -> None:
         self.scheduler.add_job(
             self._drain,
             "interval",
-            args=[chore],
+            args=[job],
             seconds=seconds,
             next_run_time=datetime.now(UTC),
             coalesce=True,
@@ -45,13 +45,13 @@ class Worker:
         )
 
     def stop(self) -> None:
-        """Let each chore finish the piece that it is on."""
+        """Let each job finish the piece that it is on."""
         self.stopping.set()
         self.scheduler.shutdown()
 
-    def _drain(self, chore: Chore) -> None:
+    def _drain(self, job: Job) -> None:
         try:
-            while not self.stopping.is_set() and chore(self.host):
+            while not self.stopping.is_set() and job(self.host):
                 pass
         except FAILURES as error:
             logger.warning("the database is not available: %s", str(error).splitlines()[0])
@@ -62,19 +62,19 @@ def working(host: Host) -> Iterator[None]:
     """Run the scheduler and the mail in the background for the length of the block."""
     # A thinking bot must hand the interpreter over quickly to a thread that holds the write lock.
     sys.setswitchinterval(0.0005)
-    # A chore that outlasts its tick is normal, and APScheduler would warn of each.
+    # A job that outlasts its tick is normal, and APScheduler would warn of each.
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     worker, timekeeper, tick = Worker(host), Timekeeper(host), host.settings.tick
     with ExitStack() as stack:
-        worker.every(min(tick, BOT_TICK), stand_ins.move_one)
+        worker.every(min(tick, BOT_TICK), bot_turns.move_one)
         worker.every(tick, reminders.remind_one)
-        worker.every(mending.EVERY, mending.retry_all)
+        worker.every(recovery.EVERY, recovery.retry_all)
         worker.every(pruning.EVERY, pruning.prune_some)
         worker.every(tick, sender.send_due)
         if host.settings.inbox_url:
-            doorman = Doorman(host, host.settings.inbox_url, timekeeper)
-            stack.callback(doorman.door.close)
-            worker.every(doorman.tick, doorman.attend)
+            poller = Poller(host, host.settings.inbox_url, timekeeper)
+            stack.callback(poller.door.close)
+            worker.every(poller.tick, poller.attend)
         else:
             worker.every(tick, lambda host: timekeeper.beat(host.clock()))
         worker.scheduler.start()

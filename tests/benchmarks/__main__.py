@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import chores, client, engine, footprint, growth, throughput
+from tests.benchmarks import client, engine, footprint, growth, jobs, throughput
 from tests.benchmarks.figures import FULL, QUICK
 
 BENCHMARKS = {
@@ -19,8 +19,8 @@ BENCHMARKS = {
     "many": growth.many,
     "memory": footprint.memory,
     "disk": footprint.disk,
-    "mail": chores.mail,
-    "deadlines": chores.deadlines,
+    "mail": jobs.mail,
+    "deadlines": jobs.deadlines,
 }
 
 

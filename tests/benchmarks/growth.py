@@ -6,9 +6,9 @@ from functools import partial
 from statistics import median
 from typing import NamedTuple
 
-from expacity_server.chores import reminders, stand_ins
-from expacity_server.chores.deadlines import Timekeeper
 from expacity_server.host import Host
+from expacity_server.jobs import bot_turns, reminders
+from expacity_server.jobs.deadlines import Timekeeper
 from expacity_server.mail import sender
 from tests.benchmarks import load
 from tests.benchmarks.figures import Figure, interleaved
@@ -90,7 +90,7 @@ def tick(host):
 
     def look():
         timekeeper.beat(host.clock())
-        for chore in stand_ins.move_one, reminders.remind_one, sender.send_due:
+        for chore in bot_turns.move_one, reminders.remind_one, sender.send_due:
             assert not chore(host)
 
     return look

@@ -9,9 +9,10 @@ import sqlalchemy as sa
 
 from expacity_engine import decide, evolve, new_game
 from expacity_engine.bots import finish_turn
-from expacity_server.accounts import access, tokens
+from expacity_server.accounts import access
 from expacity_server.games import creation, seats, turns
 from expacity_server.host import open_host
+from expacity_server.people import tokens
 from expacity_server.settings import Settings
 from expacity_server.store.rows import table_of
 from expacity_server.store.tables import Game, GameEvent, Player, Seat, Token

@@ -2,7 +2,7 @@ import stat
 
 import pytest
 
-from expacity_server.accounts import tokens
+from expacity_server.people import tokens
 from expacity_server.store.tables import Player
 from tests.support.processes import free_port
 

@@ -67,7 +67,7 @@ def test_a_seat_is_handed_to_a_substitute(shell, club, game, mover):
     cy = club.member("cy")
     shell("hand-over cy", mover)
     shell("hand-over --withdraw", mover)
-    assert not any(seat.heir_id for seat in club.match(game).seats)
+    assert not any(seat.substitute_id for seat in club.match(game).seats)
     shell("hand-over cy", mover)
     shell("join", cy)
     assert cy.view(game)["to_move"] == "cy"

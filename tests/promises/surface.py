@@ -14,7 +14,7 @@ from expacity_engine.message import Outcome
 from expacity_engine.record import RecordDoc
 from expacity_engine.state import Hand, Player, Table, View
 from expacity_server.api import openapi
-from expacity_server.inbox.vocabulary import WORD_USAGE
+from expacity_server.mail.vocabulary import WORD_USAGE
 from expacity_server.settings import Settings
 
 LISTED = Path(__file__).with_name("surface.txt")

@@ -15,7 +15,7 @@ from flask import copy_current_request_context, request
 from expacity_server import outbox
 from expacity_server.api import idempotency
 from expacity_server.host import Host
-from expacity_server.inbox import carrying_out, letter
+from expacity_server.inbox import dispatch, letter
 
 
 def _replace(owner, name, new):
@@ -24,7 +24,7 @@ def _replace(owner, name, new):
 
 
 def answer_before_commit():
-    persist = Host.persist
+    persist = Host.write_with_retry
 
     def hasty(host, work):
         if not request.path.endswith("/orders"):
@@ -40,7 +40,7 @@ def answer_before_commit():
         threading.Thread(target=behind).start()
         return answer.result(60)
 
-    _replace(Host, "persist", hasty)
+    _replace(Host, "write_with_retry", hasty)
 
 
 def forget_keys():
@@ -50,7 +50,7 @@ def forget_keys():
 def forget_mails():
     """Both guards must go: the note of each mail that came in, and the mark on ours."""
     _replace(letter, "_identity", lambda *_: uuid.uuid4().hex)
-    _replace(carrying_out.Request, "_require_fresh_mail", lambda _: None)
+    _replace(dispatch.Dispatch, "_require_fresh_mail", lambda _: None)
 
 
 def announce_no_turns():

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from expacity_server.chores import reminders, stand_ins
+from expacity_server.jobs import bot_turns, reminders
 from expacity_server.times import DAY, HOUR, stamp
 from tests.support.hamlet import HAMLET, actors, code_of, pass_turn, turn_at
 
@@ -322,13 +322,13 @@ def test_a_player_who_shows_up_has_their_seat_back_with_a_full_clock(club, path,
 
 def test_orders_that_arrive_while_the_adviser_thinks_win(club, monkeypatch):
     game, late = start(club)
-    think = stand_ins.finish_turn
+    think = bot_turns.finish_turn
 
     def overtaken(*position):
         assert late.play(game, turn_at("N1")).status_code == 200
         return think(*position)
 
-    monkeypatch.setattr(stand_ins, "finish_turn", overtaken)
+    monkeypatch.setattr(bot_turns, "finish_turn", overtaken)
     club.wait("1d")
     assert (actors(club, game), club.mails(kind="timeout")) == (["player"], [])
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from expacity_server.chores import stand_ins
+from expacity_server.jobs import bot_turns
 from expacity_server.store.tables import Game
 from expacity_server.times import DAY, stamp
 from tests.support.hamlet import HAMLET, actors, code_of, pass_turn, turn_at, verified
@@ -30,7 +30,7 @@ def test_a_bot_plays_on_for_one_who_resigns_and_cannot_win(club, game):
 def test_a_game_ends_when_its_last_person_resigns(club):
     game = club.game("ann", "bot:easy", "bot:easy")
     assert post(club.member("ann"), game, "resign")["status"] == "cancelled"
-    assert not stand_ins.move_one(club.host)
+    assert not bot_turns.move_one(club.host)
 
 
 def test_a_game_in_which_everyone_goes_quiet_is_played_to_its_end(club, game):
@@ -127,16 +127,16 @@ def test_a_bot_whose_process_died_in_mid_thought_moves_after_the_restart(
         raise SystemExit
 
     with monkeypatch.context() as patch:
-        patch.setattr(stand_ins, "finish_turn", die)
+        patch.setattr(bot_turns, "finish_turn", die)
         with pytest.raises(SystemExit):
             club.tick()
     club.restart()
-    club.wait(stand_ins.LEASE)
+    club.wait(bot_turns.LEASE)
     assert actors(club, bots_turn).count("bot") == 1
 
 
 def test_a_bot_holds_no_transaction_while_it_thinks(club, bots_turn, monkeypatch):
-    think, open_connections = stand_ins.finish_turn, []
+    think, open_connections = bot_turns.finish_turn, []
 
     def watched(*position):
         database = club.host.database
@@ -151,14 +151,14 @@ def test_a_bot_holds_no_transaction_while_it_thinks(club, bots_turn, monkeypatch
         open_connections.append(database.engine.pool.checkedout() - database.is_sqlite)
         return think(*position)
 
-    monkeypatch.setattr(stand_ins, "finish_turn", watched)
+    monkeypatch.setattr(bot_turns, "finish_turn", watched)
     club.tick()
     assert (open_connections, actors(club, bots_turn).count("bot")) == ([0], 1)
 
 
 def test_a_bot_that_fails_tries_again_later(club, bots_turn, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(stand_ins, "finish_turn", lambda *_: 1 / 0)
+        patch.setattr(bot_turns, "finish_turn", lambda *_: 1 / 0)
         club.tick()
     assert "bot" not in actors(club, bots_turn)
     club.wait("5m")

@@ -11,7 +11,7 @@ from expacity_server.games import turns
 from expacity_server.games.match import Match
 from expacity_server.host import open_host
 from expacity_server.settings import Settings
-from expacity_server.store.tables import Alias, Player, Pulse
+from expacity_server.store.tables import Alias, Heartbeat, Player
 from tests.support.club import Club, Member
 from tests.support.hamlet import HAMLET, turn_at
 from tests.support.processes import until
@@ -33,11 +33,11 @@ def test_the_database_itself_refuses_to_rewrite_the_log(club, statement):
 
 def test_a_transaction_that_raises_leaves_nothing(club):
     def fail(tx):
-        tx.insert(Pulse, id=1, at=0)
+        tx.insert(Heartbeat, id=1, at=0)
         raise KeyError
 
     with pytest.raises(KeyError):
-        club.host.persist(fail)
+        club.host.write_with_retry(fail)
     assert pulses(club.host) == []
 
 
@@ -45,29 +45,29 @@ def test_transactions_that_deadlock_both_get_through(club):
     halfway = threading.Barrier(1 if club.host.database.is_sqlite else 2)  # SQLite has one writer.
     with club.host.write() as tx:
         for number in (1, 2):
-            tx.insert(Pulse, id=number, at=0)
+            tx.insert(Heartbeat, id=number, at=0)
 
     def add_to_both(order):
         meetings = [halfway]
 
         def work(tx):
             for number in order:
-                pulse = tx.one(Pulse, id=number, lock=True)
+                pulse = tx.one(Heartbeat, id=number, lock=True)
                 tx.update(pulse, at=pulse.at + 1)
                 if meetings:
                     meetings.pop().wait(30)
 
-        club.host.persist(work)
+        club.host.write_with_retry(work)
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(add_to_both, [(1, 2), (2, 1)]))
     with club.host.read() as tx:
-        assert [pulse.at for pulse in tx.all(Pulse)] == [2, 2]
+        assert [pulse.at for pulse in tx.all(Heartbeat)] == [2, 2]
 
 
 def pulses(host):
     with host.read() as tx:
-        return [pulse.id for pulse in tx.all(Pulse)]
+        return [pulse.id for pulse in tx.all(Heartbeat)]
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def in_one_batch(host, *works):
         try:
             with host.write() as tx:
                 inside[number].set()
-                tx.insert(Pulse, id=number, at=0)
+                tx.insert(Heartbeat, id=number, at=0)
                 if number < len(works) - 1:
                     until(lambda: host.database._writer._waiting)
                 works[number](tx)
@@ -111,7 +111,7 @@ def test_no_member_of_a_batch_is_answered_before_its_one_commit(sqlite):
 
 def test_one_members_failure_spares_the_others(sqlite):
     def collide(tx):
-        tx.insert(Pulse, id=0, at=0)
+        tx.insert(Heartbeat, id=0, at=0)
 
     outcomes = in_one_batch(sqlite, nothing, collide, nothing)
     assert outcomes == [[0, 2], sa.exc.IntegrityError, [0, 2]]
@@ -150,7 +150,7 @@ def test_the_cache_forgets_a_move_that_was_rolled_back(club):
         raise KeyError
 
     with pytest.raises(KeyError):
-        club.host.persist(move_and_fail)
+        club.host.write_with_retry(move_and_fail)
     # Another process brings the game to the very version that the cache holds.
     with closing(Club(**club.settings)) as other:
         Member(other, mover.name, mover.token).play(game, "zone R S1")

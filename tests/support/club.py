@@ -2,13 +2,14 @@
 
 from datetime import UTC, datetime
 
+from expacity_engine.phrase import ENGLISH
 from expacity_server.accounts import access
 from expacity_server.app import create_app
-from expacity_server.chores import reminders, stand_ins
-from expacity_server.chores.deadlines import Timekeeper
 from expacity_server.games import clocks
 from expacity_server.games.match import Match
 from expacity_server.host import open_host
+from expacity_server.jobs import bot_turns, reminders
+from expacity_server.jobs.deadlines import Timekeeper
 from expacity_server.settings import Settings
 from expacity_server.store.tables import Mail
 from expacity_server.times import read_duration
@@ -51,7 +52,8 @@ class Member:
 
 
 class Club:
-    def __init__(self, home, **settings):
+    def __init__(self, home, language=ENGLISH, **settings):
+        self.language = language
         self.now = START
         self.members = {}
         self.settings = {"home": home, "rate_limits": "off", **settings}
@@ -59,7 +61,7 @@ class Club:
         self.stranger = Member(self, "stranger", None)
 
     def _open(self):
-        self.host = open_host(Settings(**self.settings), lambda: self.now)
+        self.host = open_host(Settings(**self.settings), lambda: self.now, language=self.language)
         self.app = create_app(self.host)
         self.timekeeper = Timekeeper(self.host)
 
@@ -104,7 +106,7 @@ class Club:
         """Play a game to its end on the adviser's turns."""
         while (match := self.match(game)).table.status == "running":
             if match.mover.bot:
-                assert stand_ins.move_one(self.host)
+                assert bot_turns.move_one(self.host)
             else:
                 self.mover(game).take_turn(game)
 
@@ -124,7 +126,7 @@ class Club:
     def tick(self):
         """One look by the scheduler, except for sending mail."""
         self.timekeeper.beat(self.now)
-        while reminders.remind_one(self.host) or stand_ins.move_one(self.host):
+        while reminders.remind_one(self.host) or bot_turns.move_one(self.host):
             pass
 
     def wait(self, duration):
@@ -133,5 +135,5 @@ class Club:
         self.timekeeper.beat(self.now)
         self.now += seconds
         with self.host.write() as tx:
-            tx.connection.exec_driver_sql(f"UPDATE pulse SET at = {self.now}")
+            tx.connection.exec_driver_sql(f"UPDATE heartbeat SET at = {self.now}")
         self.tick()

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import lxml.html
 
-from expacity_server import links
+from expacity_server.people import links
 from expacity_server.store.tables import Player
 
 

@@ -1,1 +1,1 @@
-"""Use cases about people: accounts, tokens, settings and privacy."""
+"""Use cases about an account, which span its games: access, settings, vacations and privacy."""

@@ -8,9 +8,9 @@ from sqlmodel import col
 from .. import limits, outbox
 from ..games import lobby
 from ..host import Transaction
+from ..people import players, tokens
 from ..refusals import Conflict, Forbidden
 from ..store.tables import Alias, Mail, Player, Token
-from . import players, tokens
 
 
 def sign_up(

@@ -11,10 +11,11 @@ from expacity_engine.errors import did_you_mean, excerpt
 from .. import outbox
 from ..forms import Form
 from ..host import Transaction
+from ..people import players
+from ..people.calendar import read_quiet
 from ..store.tables import Alias, Player
 from ..times import stamp
-from . import access, players, vacations
-from .calendar import read_quiet
+from . import access, vacations
 
 
 class Preferences(Form):

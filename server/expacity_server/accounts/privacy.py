@@ -8,9 +8,10 @@ from expacity_engine.bots import STAND_IN
 from ..games import seats
 from ..games.match import games_of, matches_of
 from ..host import Transaction
+from ..people import tokens
 from ..store.tables import Mail, Player, Seat, Talk
 from ..times import stamp
-from . import preferences, tokens
+from . import preferences
 
 
 class AccountDoc(TypedDict):

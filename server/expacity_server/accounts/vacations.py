@@ -5,10 +5,10 @@ import time
 from ..games import clocks
 from ..games.match import matches_of
 from ..host import Transaction
+from ..people.calendar import Calendar
 from ..refusals import Invalid
 from ..store.tables import Player
 from ..times import DAY
-from .calendar import Calendar
 
 DAYS_A_YEAR = 30
 

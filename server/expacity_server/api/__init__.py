@@ -2,10 +2,10 @@
 
 from flask import Flask, Response
 
-from . import accounts, games, openapi, problems, table
+from . import accounts, games, openapi, problems, seats
 from .routing import PREFIX, ROUTES
 
-__all__ = ["accounts", "games", "register", "table"]
+__all__ = ["accounts", "games", "register", "seats"]
 
 
 def register(app: Flask) -> None:

@@ -5,10 +5,11 @@ from typing import TypedDict
 from pydantic import Field, field_validator
 
 from .. import limits
-from ..accounts import access, preferences, privacy, tokens, vacations
+from ..accounts import access, preferences, privacy, vacations
 from ..accounts.preferences import MeDoc, Profile
 from ..forms import Form
 from ..host import Transaction
+from ..people import tokens
 from ..store.tables import Player
 from ..times import DURATION, read_duration
 from .routing import bearer_token, route

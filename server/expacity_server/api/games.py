@@ -10,10 +10,10 @@ from expacity_engine.record import RecordDoc
 
 from .. import limits
 from ..forms import Form
-from ..games import listing, looking, planning, turns
-from ..games.looking import ViewDoc
+from ..games import listing, planning, turns, views
 from ..games.match import Match
 from ..games.planning import PlanDoc
+from ..games.views import ViewDoc
 from ..host import Transaction
 from ..refusals import Refusal
 from ..store.tables import Player
@@ -69,7 +69,7 @@ class PlayedDoc(EventsDoc):
 
 
 class HintsDoc(TypedDict):
-    hints: list[looking.HintDoc]
+    hints: list[views.HintDoc]
 
 
 @route("GET", "/games")
@@ -83,22 +83,22 @@ def list_games(tx: Transaction, player: Player, query: Which) -> GamesDoc:
 def show_game(match: Match, player: Player | None, query: When) -> ViewDoc:
     """My view of a game, now or earlier. A public game needs no token."""
     if query.version is not None:
-        return looking.look(match, player, looking.at_version(match, query.version))
+        return views.look(match, player, views.at_version(match, query.version))
     if query.turn is not None:
-        return looking.look(match, player, looking.after_turn(match, query.turn))
-    return looking.look(match, player)
+        return views.look(match, player, views.after_turn(match, query.turn))
+    return views.look(match, player)
 
 
 @route("GET", "/games/<game>/legal")
 def list_legal(match: Match, player: Player | None) -> LegalDoc:
     """Each single order that is open to me."""
-    return {"orders": looking.legal_orders(match, player)}
+    return {"orders": views.legal_orders(match, player)}
 
 
 @route("GET", "/games/<game>/events")
 def list_events(match: Match, player: Player | None, query: After) -> EventsDoc:
     """The log, as I may see it."""
-    return {"events": looking.tell(match, player, match.entries(query.after))}
+    return {"events": views.tell(match, player, match.entries(query.after))}
 
 
 @route("GET", "/games/<game>/cards")
@@ -110,14 +110,14 @@ def list_cards(match: Match, player: Player | None) -> CardsDoc:
 @route("GET", "/games/<game>/record")
 def show_record(match: Match, player: Player | None) -> RecordDoc:
     """A finished game with its secrets and seed, for `expacity verify`."""
-    return looking.record(match)
+    return views.record(match)
 
 
 @route("GET", "/games/<game>/hint", rate=limits.HINTS)
 def list_hints(match: Match, player: Player) -> Callable[[], HintsDoc]:
     """The adviser's best few ways to finish my turn."""
-    seen = looking.view_to_advise(match, player)
-    return lambda: {"hints": looking.advise(seen)}
+    seen = views.view_to_advise(match, player)
+    return lambda: {"hints": views.advise(seen)}
 
 
 @route("POST", "/games/<game>/orders", rate=limits.ORDERS)
@@ -132,8 +132,8 @@ def play_orders(match: Match, player: Player, body: Orders) -> PlayedDoc | Refus
         return played.refusal
     answer: PlayedDoc = {
         "applied": played.applied,
-        "events": looking.tell(match, player, played.entries),
-        "view": looking.look(match, player, played.state),
+        "events": views.tell(match, player, played.entries),
+        "view": views.look(match, player, played.state),
     }
     if played.refusal:
         played.refusal.facts.update(answer)

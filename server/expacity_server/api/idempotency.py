@@ -6,12 +6,12 @@ from http import HTTPStatus
 
 from ..host import Transaction
 from ..refusals import Invalid
-from ..store.tables import Answer, Player
+from ..store.tables import IdempotentResponse, Player
 
 MAX_KEY = 255
 
 
-def claim(tx: Transaction, player: Player, key: str, route: str, body: bytes) -> Answer:
+def claim(tx: Transaction, player: Player, key: str, route: str, body: bytes) -> IdempotentResponse:
     """The row for this key: new and without a status, or that of the first request.
 
     A racing twin waits here until the first has committed.
@@ -19,21 +19,23 @@ def claim(tx: Transaction, player: Player, key: str, route: str, body: bytes) ->
     if len(key) > MAX_KEY:
         raise Invalid("bad-request", f"an Idempotency-Key may have at most {MAX_KEY} characters")
     key, request = _hash(key.encode()), _hash(route.encode() + b"\n" + body)
-    slot = tx.insert_new(Answer, player_id=player.id, key=key, request=request, created_at=tx.now)
-    slot = slot or tx.one(Answer, player_id=player.id, key=key)
+    slot = tx.insert_new(
+        IdempotentResponse, player_id=player.id, key=key, request=request, created_at=tx.now
+    )
+    slot = slot or tx.one(IdempotentResponse, player_id=player.id, key=key)
     if slot.request != request:
         raise Invalid("key-reused", "this Idempotency-Key was for another request; use a new one")
     return slot
 
 
-def recall(slot: Answer) -> tuple[int, bytes]:
+def recall(slot: IdempotentResponse) -> tuple[int, bytes]:
     return slot.status, zlib.decompress(slot.body)
 
 
-def remember(tx: Transaction, slot: Answer, status: int, body: bytes) -> None:
+def remember(tx: Transaction, slot: IdempotentResponse, status: int, body: bytes) -> None:
     """Store the answer, unless it said to try again later."""
     if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
-        tx.delete(Answer, player_id=slot.player_id, key=slot.key)
+        tx.delete(IdempotentResponse, player_id=slot.player_id, key=slot.key)
     else:
         tx.update(slot, status=status, body=zlib.compress(body, 1))
 

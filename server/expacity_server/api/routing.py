@@ -20,9 +20,9 @@ from typing import Any, TypeVar, get_type_hints
 from flask import Response, current_app, request
 
 from .. import limits
-from ..accounts import tokens
 from ..games.match import Match
 from ..host import Host, Transaction
+from ..people import tokens
 from ..refusals import NotSignedIn, Refusal
 from ..store.tables import Player
 from . import idempotency
@@ -53,7 +53,7 @@ class Route:
         host = current_host()
         if self.method != "GET":
             body = request.get_data()  # Before the transaction: a client may send it slowly.
-            return respond(*host.persist(lambda tx: self._write(tx, path, body)))
+            return respond(*host.write_with_retry(lambda tx: self._write(tx, path, body)))
         if self.rate and host.settings.rate_limits == "on":
             with host.write() as tx:
                 self._spend(tx, self._caller(tx))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from sqlmodel import col, select
 
 from .. import outbox
-from ..accounts.calendar import Calendar
 from ..host import Transaction
+from ..people.calendar import Calendar
 from ..store.tables import Game, Mail, Player, Seat
 from ..times import DAY, HOUR
 from .match import Match
@@ -29,7 +29,7 @@ STOPPED: dict[str, object] = {
 _MOMENTS = ("deadline", "keep_by", "remind_at", "timeout_at")
 
 
-def hand_over(match: Match, **facts: object) -> None:
+def announce_turn(match: Match, **facts: object) -> None:
     """Give the turn to whoever is to move. `facts` go into their turn mail.
 
     A person's clock waits for that mail to be accepted, unless there is none to wait for.

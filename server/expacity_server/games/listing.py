@@ -33,11 +33,11 @@ class ListedDoc(TypedDict):
 def games(tx: Transaction, player: Player, scope: Scope = "mine", page: int = 1) -> list[ListedDoc]:
     """One page of games: those that wait for the player first, then unfinished, then newest."""
     mine = select(Seat.game_id).where(Seat.player_id == player.id, col(Seat.state).in_(PRESENT))
-    offered = select(Seat.game_id).where(Seat.heir_id == player.id)
+    offered = select(Seat.game_id).where(Seat.substitute_id == player.id)
     owed = select(Seat).where(
         Seat.game_id == Game.id,
         or_(
-            col(Seat.heir_id) == player.id,
+            col(Seat.substitute_id) == player.id,
             (col(Seat.player_id) == player.id)
             & or_(
                 (col(Seat.state) == "invited") & (col(Game.status) == "waiting"),
@@ -88,6 +88,6 @@ def _owed(game: Game, seats: list[Seat], player: Player) -> Literal["turn", "inv
         if is_own and seat.number == game.to_move and not seat.bot:
             return "turn"
         is_invited = is_own and seat.state == "invited" and game.status == "waiting"
-        if is_invited or seat.heir_id == player.id:
+        if is_invited or seat.substitute_id == player.id:
             return "invitation"
     return None

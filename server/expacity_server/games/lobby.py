@@ -7,9 +7,9 @@ from expacity_engine.events import Joined
 from expacity_engine.wording import listed
 
 from .. import limits, outbox
-from ..accounts import players
-from ..accounts.names import ANYONE, key
 from ..host import Transaction
+from ..people import players
+from ..people.names import ANYONE, key
 from ..refusals import Conflict, Forbidden, Invalid
 from ..store.tables import Mail, Player, Seat
 from ..times import DAY
@@ -42,7 +42,7 @@ def newcomer(match: Match, who: str, host: Player) -> Player:
     """The player whom `host` invites, who must not be at this table yet."""
     limits.spend(match.tx, limits.INVITATIONS, host.id)
     guest = players.invitee(match.tx, who)
-    if match.seat_of(guest) or any(seat.heir_id == guest.id for seat in match.seats):
+    if match.seat_of(guest) or any(seat.substitute_id == guest.id for seat in match.seats):
         raise Invalid("seated-twice", f"{guest.name} is at this table already; name someone else")
     return guest
 
@@ -143,7 +143,7 @@ def send_held_invitations(tx: Transaction, player: Player) -> None:
         mailed = tx.get(Mail, player_id=player.id, game_id=match.id, kind="invitation")
         if match.own_seat(player).state == "invited" and not mailed:
             outbox.notify(match, player, "invitation")
-    for seat in tx.all(Seat, heir_id=player.id):
+    for seat in tx.all(Seat, substitute_id=player.id):
         if not tx.get(Mail, player_id=player.id, game_id=seat.game_id, kind="invitation"):
             match = Match.load(tx, seat.game_id)
             outbox.notify(match, player, "invitation", substitute_for=seat.number)
@@ -156,9 +156,9 @@ def pass_invitations(tx: Transaction, guest: Player, player: Player) -> None:
             decline(match, guest)
         else:
             tx.update(match.own_seat(guest), player_id=player.id, name=player.name)
-    for seat in tx.all(Seat, heir_id=guest.id):
+    for seat in tx.all(Seat, substitute_id=guest.id):
         if not Match.load(tx, seat.game_id).seat_of(player):
-            tx.update(seat, heir_id=player.id)
+            tx.update(seat, substitute_id=player.id)
 
 
 def _seat_bot(match: Match, seat: Seat, level: str) -> None:

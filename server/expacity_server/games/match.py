@@ -160,4 +160,4 @@ def _is_held_by(seat: Seat, player: Player) -> bool:
 
 
 def _lets_in(seat: Seat, player: Player) -> bool:
-    return _is_held_by(seat, player) or seat.heir_id == player.id or seat.state == "open"
+    return _is_held_by(seat, player) or seat.substitute_id == player.id or seat.state == "open"

@@ -18,16 +18,16 @@ def join(match: Match, player: Player, entropy: str = "") -> None:
         return
     lobby.require_room(match.tx, player)
     _tell_all(match, f"{player.name} has taken over from {seat.name}.")
-    fresh = {"heir_id": None, "bot": None, "missed": 0, "wants_cancel": False}
+    fresh = {"substitute_id": None, "bot": None, "missed": 0, "wants_cancel": False}
     match.tx.update(seat, player_id=player.id, name=player.name, plan=None, note="", **fresh)
     if seat is match.mover:
-        clocks.hand_over(match)
+        clocks.announce_turn(match)
 
 
 def decline(match: Match, player: Player) -> None:
     """Turn down what `join` would accept."""
     if seat := _offered_to(match, player):
-        match.tx.update(seat, heir_id=None)
+        match.tx.update(seat, substitute_id=None)
         text = f"{player.name} will not take over your seat."
         outbox.notify(match, match.player_at(seat), "notice", text=text)
     else:
@@ -37,14 +37,14 @@ def decline(match: Match, player: Player) -> None:
 def offer_seat(match: Match, player: Player, who: str) -> None:
     """Ask someone to take over. The seat stays the player's until the substitute joins."""
     seat = playing(match, player)
-    match.tx.update(seat, heir_id=None)
-    heir = lobby.newcomer(match, who, player)
-    match.tx.update(seat, heir_id=heir.id)
-    outbox.notify(match, heir, "invitation", substitute_for=seat.number)
+    match.tx.update(seat, substitute_id=None)
+    substitute = lobby.newcomer(match, who, player)
+    match.tx.update(seat, substitute_id=substitute.id)
+    outbox.notify(match, substitute, "invitation", substitute_for=seat.number)
 
 
 def withdraw_offer(match: Match, player: Player) -> None:
-    match.tx.update(match.own_seat(player), heir_id=None)
+    match.tx.update(match.own_seat(player), substitute_id=None)
 
 
 def come_back(match: Match, player: Player) -> None:
@@ -56,7 +56,7 @@ def resign(match: Match, player: Player) -> None:
     """Give up. A bot plays the seat on, and the last person to resign ends the game."""
     seat = playing(match, player)
     match.append([Resigned(seat.number)], "player")
-    match.tx.update(seat, bot=STAND_IN, plan=None, heir_id=None)
+    match.tx.update(seat, bot=STAND_IN, plan=None, substitute_id=None)
     if not match.people():
         turns.call_off(match, "no player is left")
     elif _all_want_to_cancel(match):
@@ -64,7 +64,7 @@ def resign(match: Match, player: Player) -> None:
     else:
         _tell_all(match, f"{seat.name} has resigned, and a bot plays that seat on.")
         if seat is match.mover:
-            clocks.hand_over(match)
+            clocks.announce_turn(match)
 
 
 def cancel(match: Match, player: Player) -> None:
@@ -111,7 +111,7 @@ def playing(match: Match, player: Player) -> Seat:
 
 
 def _offered_to(match: Match, player: Player) -> Seat | None:
-    return next((seat for seat in match.seats if seat.heir_id == player.id), None)
+    return next((seat for seat in match.seats if seat.substitute_id == player.id), None)
 
 
 def _all_want_to_cancel(match: Match) -> bool:

@@ -74,11 +74,11 @@ def begin_turn(match: Match) -> None:
     while match.table.status == "running":
         seat, turn = match.mover, match.table.turn
         if not seat.plan or seat.plan["turn"] != turn:
-            clocks.hand_over(match)
+            clocks.announce_turn(match)
             return
         report = _follow_plan(match, seat)
         if not _is_over(match, turn):
-            clocks.hand_over(match, plan=report)
+            clocks.announce_turn(match, plan=report)
             return
     _close(match)
 
@@ -89,7 +89,7 @@ def come_back(match: Match, seat: Seat) -> None:
     if seat.missed or was_away:
         match.tx.update(seat, missed=0, bot=None)
     if was_away and match.table.to_move == seat.number:
-        clocks.hand_over(match)
+        clocks.announce_turn(match)
 
 
 def call_off(match: Match, reason: str, by: Actor = "player") -> None:
@@ -139,9 +139,9 @@ def _close(match: Match) -> None:
     for seat in match.seats:
         if seat.player_id and seat.state == "joined":
             outbox.notify(match, match.player_at(seat), "result")
-        if seat.heir_id or seat.plan or seat.state == "open":
+        if seat.substitute_id or seat.plan or seat.state == "open":
             state = "expired" if seat.state == "open" else seat.state
-            match.tx.update(seat, heir_id=None, plan=None, state=state)
+            match.tx.update(seat, substitute_id=None, plan=None, state=state)
 
 
 def _refusal(outcome: Outcome) -> Refusal | None:

@@ -10,10 +10,10 @@ from email.utils import formatdate, make_msgid
 from functools import partial
 from typing import NamedTuple
 
-from ..accounts.players import valid_address
-from ..accounts.tokens import new_secret
 from ..host import Host
 from ..mail.relay import Undelivered, relay_for
+from ..people.players import valid_address
+from ..people.tokens import new_secret
 from ..store.tables import HandledMail
 from . import imap
 from .lmtp import LmtpDoor

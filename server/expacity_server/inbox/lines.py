@@ -11,8 +11,8 @@ from expacity_engine.errors import did_you_mean, excerpt
 from expacity_engine.notation import MAX_ORDERS, USAGE, phrases, read_order
 from expacity_engine.places import read_place
 
-from .slips import Likeness, is_one_slip_from, is_order, likeness, meant_verbs
-from .vocabulary import BARE_WORDS, VERBS, WORD_USAGE, opening_verb
+from ..mail.vocabulary import BARE_WORDS, VERBS, WORD_USAGE, opening_verb
+from .typos import Likeness, is_one_slip_from, is_order, likeness, meant_verbs
 
 _DECORATION = '*_`"“”„\u2018’«»()[]!. '
 """Without `'`, which marks the examples in our own sentences, wherever those are wrapped."""

@@ -7,9 +7,9 @@ from itertools import pairwise
 from expacity_engine import Unreadable
 from expacity_engine.notation import USAGE, parse, tidy
 
+from ..mail.frame import CLOSING, OPENING
+from ..mail.vocabulary import WRAP_COLUMN, opening_verb, opens_with_verb, runs_on
 from .attribution import attribution_length, opens_header_block
-from .frame import CLOSING, OPENING
-from .vocabulary import WRAP_COLUMN, opening_verb, opens_with_verb, runs_on
 
 MAX_TEXT = 200_000
 MAX_LINES = 10_000

@@ -16,11 +16,11 @@ from ..refusals import Refusal
 from ..store.database import FAILURES
 from ..store.tables import Alias, HandledMail, Mail, Player
 from .answers import Report, answer, warn_of_stranger
-from .asks import Ask, read_reply
 from .automatic import Bounce
-from .carrying_out import Request
+from .dispatch import Dispatch
 from .letter import Letter, read_letter
 from .lines import Context
+from .requests import Request, read_reply
 
 AWAITED = "awaited"
 """The outcome noted, under its secret, for a test mail that has yet to come back."""
@@ -92,7 +92,7 @@ def _context(tx: Transaction, mail: Mail, letter: Letter) -> Context:
     return Context(rules, mail.game_id or "", tuple(Preferences.model_fields), names)
 
 
-def _read(letter: Letter, context: Context, mail: Mail) -> list[Ask] | Report:
+def _read(letter: Letter, context: Context, mail: Mail) -> list[Request] | Report:
     """What the letter asks for, or the refusal if that cannot be read."""
     nothing = _NO_ANSWER if mail.kind == "invitation" else _NOTHING_ASKED
     with _contained():
@@ -103,7 +103,7 @@ def _read(letter: Letter, context: Context, mail: Mail) -> list[Ask] | Report:
     return {"error": _OUR_FAULT}
 
 
-def _handle(tx: Transaction, letter: Letter, seen: Mail, reading: list[Ask] | Report) -> str:
+def _handle(tx: Transaction, letter: Letter, seen: Mail, reading: list[Request] | Report) -> str:
     player = tx.one(Player, id=seen.player_id)
     match = _match(tx, player, seen)
     mail = tx.one(Mail, id=seen.id, lock=True)  # After the game's lock, so that `used` is current.
@@ -121,17 +121,17 @@ def _handle(tx: Transaction, letter: Letter, seen: Mail, reading: list[Ask] | Re
 
 
 def _carry_out(
-    tx: Transaction, player: Player, match: Match | None, mail: Mail, asks: Sequence[Ask]
+    tx: Transaction, player: Player, match: Match | None, mail: Mail, requests: Sequence[Request]
 ) -> Report:
     access.heard_from(tx, player)
-    if match and any(ask.word == "play" for ask in asks):
+    if match and any(request.word == "play" for request in requests):
         # Even orders that come too late show that an absent player has returned.
         with suppress(Refusal):
             seats.come_back(match, player)
     with _contained():
         try:
             with tx.savepoint():
-                return Request(tx, player, match, mail).carry_out(asks)
+                return Dispatch(tx, player, match, mail).carry_out(requests)
         except Refusal as refusal:
             return {"error": refusal.detail}
     return {"error": _OUR_FAULT}
@@ -149,10 +149,10 @@ def _speaks_for(tx: Transaction, player: Player, sender: str) -> bool:
     return sender == player.email or bool(tx.get(Alias, player_id=player.id, address=sender))
 
 
-def _confirms(mail: Mail, letter: Letter, reading: list[Ask] | Report) -> bool:
+def _confirms(mail: Mail, letter: Letter, reading: list[Request] | Report) -> bool:
     """An alias may confirm itself, since our warning went only to the address on file."""
     is_warning = mail.kind == "alias" and mail.facts["address"] == letter.sender
-    return is_warning and reading in ([Ask("confirm")], [Ask("confirm", letter.sender)])
+    return is_warning and reading in ([Request("confirm")], [Request("confirm", letter.sender)])
 
 
 def _bounced(tx: Transaction, player: Player, mail: Mail, bounce: Bounce) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from expacity_engine.wording import counted
 
-from ..accounts.tokens import LIFETIMES, Purpose
-from ..games.looking import SeatingDoc, ViewDoc
+from ..games.views import SeatingDoc, ViewDoc
+from ..people.tokens import LIFETIMES, Purpose
 from ..times import DAY, HOUR
-from . import moving, position
+from . import instructions, position
 from .blocks import Block, Heading, Link, Links, Paragraph, Row, Rows, Sample, Title
-from .harmless import defused
+from .escaping import defused
 from .scene import Scene
 
 _ABOUT = (
@@ -32,12 +32,12 @@ def invitation(scene: Scene, view: ViewDoc) -> Iterator[Block]:
         yield Paragraph("There is nothing to install: each turn is one mail and one reply.")
         yield Sample("To accept, reply", "join", is_prominent=True)
         yield Sample("To turn it down, reply", "decline")
-    yield from moving.ways(scene, {"Accept by mail": "join", "Turn it down": "decline"})
+    yield from instructions.ways(scene, {"Accept by mail": "join", "Turn it down": "decline"})
     yield Heading("At the table")
     yield Rows([_seat(number, seat) for number, seat in enumerate(view["seats"])])
     late = "the adviser plays it" if view["options"]["on_timeout"] == "bot" else "the game waits"
     yield Paragraph(f"Time for a turn: {view['options']['turn_time']}. If one is late, {late}.")
-    yield moving.rules(scene)
+    yield instructions.rules(scene)
     if is_substitute:
         yield from position.city(view)
         yield from position.scores(view)

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 from expacity_engine.wording import counted, listed
 
-from ..games.looking import ViewDoc
-from . import moving, position
+from ..games.views import ViewDoc
+from . import instructions, position
 from .blocks import Block, Paragraph, Sample, Title
-from .harmless import defused
+from .escaping import defused
 from .scene import Scene
 
 
@@ -56,8 +56,10 @@ def timeout(scene: Scene, view: ViewDoc) -> Iterator[Block]:
     if facts.get("away"):
         yield Paragraph("A bot plays your seat until you return.")
         reply = Sample("To return, reply", "back")
-        yield reply if scene.takes_replies else moving.shell(scene, "back")
-    yield from moving.ways(scene, {"Return to my seat": "back"} if facts.get("away") else None)
+        yield reply if scene.takes_replies else instructions.shell(scene, "back")
+    yield from instructions.ways(
+        scene, {"Return to my seat": "back"} if facts.get("away") else None
+    )
     yield from position.city(view)
     yield from position.scores(view)
 
@@ -67,7 +69,7 @@ def result(scene: Scene, view: ViewDoc) -> Iterator[Block]:
         yield Title("The game is cancelled", view["id"])
         yield Paragraph(f"{scene.events[-1]['text']}.", "notice")
         yield from position.talk(scene, view)
-        yield from moving.ways(scene)
+        yield from instructions.ways(scene)
         return
     winners, own = view["winners"], defused(scene.player.name)
     yield Title("You have won" if winners == [own] else "The game is over", view["id"])
@@ -78,7 +80,7 @@ def result(scene: Scene, view: ViewDoc) -> Iterator[Block]:
     yield from position.city(view)
     yield from position.story(scene, "How it ended", scene.events)
     yield from position.talk(scene, view)
-    yield from moving.ways(scene, {"Play again": "rematch"})
+    yield from instructions.ways(scene, {"Play again": "rematch"})
     yield Sample("For a record that anyone can check", f"expacity export --game {view['id']}")
     yield from position.proof(view)
 
@@ -86,13 +88,13 @@ def result(scene: Scene, view: ViewDoc) -> Iterator[Block]:
 def notice(scene: Scene, view: ViewDoc | None) -> Iterator[Block]:
     yield Title("News of your game", scene.mail.game_id or "")
     yield Paragraph(f"News: {scene.facts['text']}", "notice")
-    yield from moving.ways(scene)
+    yield from instructions.ways(scene)
 
 
 def info(scene: Scene, view: ViewDoc | None) -> Iterator[Block]:
     yield Title("As you asked", scene.mail.game_id or "")
     yield Paragraph(scene.facts["text"], "notice")
-    yield from moving.ways(scene)
+    yield from instructions.ways(scene)
 
 
 def _position(scene: Scene, view: ViewDoc) -> Iterator[Block]:
@@ -103,12 +105,12 @@ def _position(scene: Scene, view: ViewDoc) -> Iterator[Block]:
     yield from position.city(view)
     if scene.is_preview:
         yield Sample("Previewed", scene.facts["preview"], "Nothing is played yet.", True)
-        yield from moving.ways(scene, {"Send these orders": scene.facts["preview"]})
+        yield from instructions.ways(scene, {"Send these orders": scene.facts["preview"]})
     elif you and scene.deadline:
-        yield from moving.your_move(scene, you)
+        yield from instructions.your_move(scene, you)
     else:
         awaits_answer = any(s["name"] == own and s["state"] == "invited" for s in view["seats"])
-        yield from moving.ways(scene, {"Accept by mail": "join"} if awaits_answer else None)
+        yield from instructions.ways(scene, {"Accept by mail": "join"} if awaits_answer else None)
     if you:
         yield from position.holdings(view, you)
     if view["tiles"]:

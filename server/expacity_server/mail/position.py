@@ -7,7 +7,7 @@ from expacity_engine.cards import LOTS, NOUNS
 from expacity_engine.documents import ContractDoc, GoalDoc, PlayerDoc, YouDoc
 from expacity_engine.wording import counted, listed
 
-from ..games.looking import ViewDoc
+from ..games.views import ViewDoc
 from .blocks import Block, Board, Heading, Paragraph, Row, Rows
 from .scene import Event, Scene
 

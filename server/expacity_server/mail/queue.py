@@ -5,12 +5,12 @@ from typing import Literal, get_args
 
 from sqlmodel import col
 
-from ..accounts.calendar import Calendar
-from ..accounts.tokens import new_secret
 from ..games import clocks
 from ..games.match import Match
 from ..host import Transaction
 from ..outbox import News
+from ..people.calendar import Calendar
+from ..people.tokens import new_secret
 from ..store.log import DamagedLog
 from ..store.tables import Mail, Player
 from ..times import DAY, HOUR, MINUTE
@@ -92,7 +92,7 @@ def is_stale(tx: Transaction, mail: Mail, player: Player) -> bool:
     match = Match.load(tx, str(mail.game_id))
     if "substitute_for" in mail.facts:
         offered: int = mail.facts["substitute_for"]
-        return match.seats[offered].heir_id != player.id
+        return match.seats[offered].substitute_id != player.id
     if mail.kind == "invitation" or mail.facts.get("invitation"):
         seat = match.seat_of(player)
         return not (match.table.status == "waiting" and seat and seat.state == "invited")

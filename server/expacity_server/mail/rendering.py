@@ -6,8 +6,8 @@ import jinja2
 
 from expacity_engine import board
 
-from ..inbox.frame import CLOSING, OPENING
 from .blocks import Block, Board, Heading, Links, Paragraph, Row, Rows, Sample, Title, Wording
+from .frame import CLOSING, OPENING
 from .picture import GROUND
 
 BOARD_WIDTH = 72

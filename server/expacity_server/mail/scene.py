@@ -9,19 +9,19 @@ from sqlmodel import col
 
 from expacity_engine import State, View
 
-from .. import links
-from ..accounts.players import is_guest
-from ..games import clocks, company, looking, turns
-from ..games.company import RemarkDoc
-from ..games.looking import ViewDoc
+from ..games import clocks, talk, turns, views
 from ..games.match import Match
+from ..games.talk import RemarkDoc
+from ..games.views import ViewDoc
 from ..host import Transaction
-from ..inbox.carrying_out import TAKES_ORDERS
+from ..inbox.dispatch import TAKES_ORDERS
+from ..people import links
+from ..people.players import is_guest
 from ..refusals import Refusal
 from ..settings import Settings
 from ..store.tables import Mail, Player
 from ..times import in_zone
-from .harmless import defused, defused_doc
+from .escaping import defused, defused_doc
 
 Event = dict[str, Any]
 
@@ -118,14 +118,14 @@ def _look(scene: Scene, match: Match) -> None:
             played = turns.submit(match, player, mail.facts["preview"], dry_run=True)
             if not played.refusal:
                 scene.is_preview, state = True, played.state
-                scene.events = looking.tell(match, player, played.entries)
+                scene.events = views.tell(match, player, played.entries)
         elif match.game.advice:
-            scene.to_advise = looking.seen_by(match, player)
+            scene.to_advise = views.seen_by(match, player)
     if not scene.is_preview:
         scene.events = _events(match, mail, player)
     for event in scene.events:
         event["text"] = defused(event["text"])
-    view = looking.look(match, player, state)
+    view = views.look(match, player, state)
     scene.view = defused_doc(view) | {"id": match.id}
     if scene.view["you"] and view["you"]:
         scene.view["you"]["next"] = view["you"]["next"]
@@ -134,10 +134,10 @@ def _look(scene: Scene, match: Match) -> None:
 def _events(match: Match, mail: Mail, player: Player) -> list[Event]:
     """What the mail's cause did, or else all since the player last finished a turn in person."""
     if "since" in mail.facts:
-        return looking.tell(match, player, match.entries(mail.facts["since"])[:MAX_EVENTS])
+        return views.tell(match, player, match.entries(mail.facts["since"])[:MAX_EVENTS])
     if mail.kind not in _WITH_TALK:
         return []
-    events = looking.tell(match, player, match.entries(max(0, match.game.version - MAX_EVENTS)))
+    events = views.tell(match, player, match.entries(max(0, match.game.version - MAX_EVENTS)))
     seen = [
         at
         for at, event in enumerate(events, 1)
@@ -154,7 +154,7 @@ def _new_talk(match: Match, mail: Mail, player: Player) -> list[RemarkDoc]:
         Mail, *_sent(mail), with_talk, order_by=[col(Mail.id).desc()], limit=1
     )
     heard = earlier[0].facts.get("heard", []) if earlier else []
-    new = [each for each in company.talk(match, player) if [each["time"], each["id"]] > heard]
+    new = [each for each in talk.remarks(match, player) if [each["time"], each["id"]] > heard]
     if heard := [new[-1]["time"], new[-1]["id"]] if new else heard:
         match.tx.update(mail, facts=mail.facts | {"heard": heard})
     return [each for each in new if each["name"] != player.name]

@@ -6,7 +6,7 @@ from typing import Any
 from expacity_engine.wording import counted
 
 from ..store.tables import Mail
-from . import account_mail, game_mail, moving
+from . import account_mail, game_mail, instructions
 from .blocks import Block, Paragraph, Title, Wording
 from .scene import Scene
 
@@ -33,7 +33,7 @@ def word(mail: Mail, scenes: Sequence[Scene]) -> Wording:
     if mail.kind == "digest":
         return _digest(scenes)
     (scene,) = scenes
-    return Wording(_subject(scene), [*_blocks(scene), *moving.crib(scene)])
+    return Wording(_subject(scene), [*_blocks(scene), *instructions.crib(scene)])
 
 
 def _blocks(scene: Scene) -> list[Block]:
@@ -57,4 +57,4 @@ def _digest(scenes: Sequence[Scene]) -> Wording:
         blocks.append(Paragraph("Answer each game through its own links, not by a plain reply."))
     for scene in shown:
         blocks += _blocks(scene)
-    return Wording(f"Expacity digest: {summary}", [*blocks, *moving.crib(shown[0])])
+    return Wording(f"Expacity digest: {summary}", [*blocks, *instructions.crib(shown[0])])

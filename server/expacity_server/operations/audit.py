@@ -9,9 +9,9 @@ from expacity_engine.errors import BadRecord, excerpt
 from expacity_engine.log import Entry, link
 from expacity_engine.replay import Replay
 
-from ..chores import mending
 from ..games.match import Match, summary
 from ..host import Host, Transaction
+from ..jobs import recovery
 from ..store import log
 from ..store.rows import table_of
 from ..store.tables import Game
@@ -70,7 +70,7 @@ def _remake(tx: Transaction, game: Game, entries: Sequence[Entry]) -> str | None
     if game.fault:
         changes.append("it is back in play")
     if game.fault or "version" in stale:
-        mending.resume(Match(tx, game, log.state_at(tx, game.id, game.version)))
+        recovery.resume(Match(tx, game, log.state_at(tx, game.id, game.version)))
     return "; ".join(changes) or None
 
 

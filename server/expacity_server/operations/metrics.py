@@ -20,7 +20,7 @@ from ..host import Host, Transaction
 from ..refusals import NotSignedIn
 from ..store.database import FAILURES
 from ..store.rows import table_of
-from ..store.tables import Game, Mail, Pulse
+from ..store.tables import Game, Heartbeat, Mail
 from .gate import Observer
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
@@ -81,7 +81,7 @@ def _read(tx: Transaction) -> Iterator[tuple[str, str, float]]:
     due = _GAME.bot_at, _GAME.remind_at, _GAME.timeout_at
     lag = max(age(moment, moment <= tx.now, _GAME.fault.is_(None)) for moment in due)
     yield "scheduler_lag_seconds", "How late the oldest bot turn, reminder or timeout is.", lag
-    pulse = age(table_of(Pulse).c.at)
+    pulse = age(table_of(Heartbeat).c.at)
     yield "pulse_age_seconds", "Time since a worker last ran and had read the inbox.", pulse
     yield "games_running", "Games in play.", count(_GAME.status == "running")
     yield "games_set_aside", "Games whose log cannot be read.", count(_GAME.fault.is_not(None))

@@ -11,10 +11,10 @@ from werkzeug.exceptions import MethodNotAllowed
 from expacity_engine import board, wording
 
 from ..api import problems
-from . import account, cookies, entrance, history, lists, play, reference, table, words
+from . import account, cookies, entrance, history, lists, play, reference, seats, words
 from .routing import blueprint, refusal_screen
 
-__all__ = ["account", "entrance", "history", "lists", "play", "reference", "register", "table"]
+__all__ = ["account", "entrance", "history", "lists", "play", "reference", "register", "seats"]
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"

@@ -2,9 +2,10 @@
 
 from flask import Response
 
-from ..accounts import preferences, privacy, tokens, vacations
-from ..accounts.names import key
+from ..accounts import preferences, privacy, vacations
 from ..api.problems import encode
+from ..people import tokens
+from ..people.names import key
 from ..refusals import Invalid
 from ..times import DAY
 from . import cookies

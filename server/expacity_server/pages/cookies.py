@@ -5,8 +5,8 @@ from typing import Literal
 
 from flask import Response, after_this_request, g, request
 
-from ..accounts import tokens
 from ..api.routing import current_host
+from ..people import tokens
 from ..refusals import Forbidden
 
 Name = Literal["session", "games", "forms"]

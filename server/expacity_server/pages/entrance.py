@@ -3,9 +3,10 @@
 from flask import Response
 
 from .. import limits, outbox
-from ..accounts import access, preferences, tokens
-from ..accounts.tokens import Purpose
+from ..accounts import access, preferences
 from ..games.match import Match
+from ..people import tokens
+from ..people.tokens import Purpose
 from ..refusals import Invalid, NotFound
 from ..store.tables import Player, Token
 from . import cookies, figures

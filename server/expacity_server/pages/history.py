@@ -10,7 +10,7 @@ from expacity_engine.log import decode_all
 
 from ..api.problems import encode
 from ..forms import Form
-from ..games import looking
+from ..games import views
 from ..games.match import Match
 from . import city, story
 from .routing import Screen, Visit, page
@@ -58,7 +58,7 @@ def history(visit: Visit) -> Screen:
     match, viewer = visit.match, visit.viewer
     played = match.table.turn - (match.table.status == "running")
     turn = When.from_text({"turn": request.args.get("turn", played)}).turn
-    view = looking.look(match, viewer, looking.after_turn(match, turn))
+    view = views.look(match, viewer, views.after_turn(match, turn))
     standings = _standings(match)
     begin = standings[turn - 1].version if turn else 0
     entries = match.entries(begin)[: standings[turn].version - begin]
@@ -67,7 +67,7 @@ def history(visit: Visit) -> Screen:
         "city": city.draw(view),
         "turn": turn,
         "last": match.table.turn,
-        "runs": story.by_turn(looking.tell(match, viewer, entries)),
+        "runs": story.by_turn(views.tell(match, viewer, entries)),
         "plot": Plot(standings),
     }
     return Screen("history.html", context)
@@ -76,7 +76,7 @@ def history(visit: Visit) -> Screen:
 @page("/games/<game>/record")
 def record(visit: Visit) -> Response:
     download = {"Content-Disposition": f'attachment; filename="{visit.match.id}.json"'}
-    document = encode(looking.record(visit.match))
+    document = encode(views.record(visit.match))
     return Response(document, headers=download, content_type="application/json")
 
 

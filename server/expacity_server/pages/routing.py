@@ -13,11 +13,14 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, Response, render_template, request
 
+from expacity_engine.phrase import ENGLISH, Language
+
 from .. import limits
-from ..accounts import tokens
 from ..api.routing import current_host
 from ..games.match import Match
 from ..host import Transaction
+from ..people import tokens
+from ..people.languages import language_of
 from ..refusals import NotSignedIn, Refusal
 from ..store.tables import Player, Token
 from . import cookies
@@ -44,10 +47,11 @@ class Screen:
     template: str
     context: Context = field(default_factory=dict)
     status: int = 200
+    language: Language = ENGLISH
 
     def render(self) -> Response:
         error = self.context.get("error")
-        blank: Context = {"account": None, "notice": None, "typed": {}}
+        blank: Context = {"account": None, "notice": None, "typed": {}, "language": self.language}
         told = {"error": error and _REWORDED.get(error.code, error.detail)}
         page = render_template(self.template, **blank | self.context | told)
         response = Response(page, error.status if error else self.status)
@@ -78,6 +82,10 @@ class Visit:
         game = self.path["game"].lower()
         token = tokens.valid(self.tx, cookies.game_links().get(game, ""), "game")
         return self.owner(token) if token and token.game_id == game else None
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.tx, self.viewer)
 
     @property
     def member(self) -> Player:
@@ -126,7 +134,9 @@ def form(
             if not from_anywhere:
                 cookies.require_own_form()
             host = current_host()
-            result = host.persist(lambda tx: _attempt(handler, Visit(tx, parts, typed), rate))
+            result = host.write_with_retry(
+                lambda tx: _attempt(handler, Visit(tx, parts, typed), rate)
+            )
             if isinstance(result, Refusal):
                 result = {"error": result, "typed": typed}
             return result if isinstance(result, Response) else _show(again, parts, result)
@@ -171,6 +181,7 @@ def _show(handler: Callable[..., Any], path: dict[str, str], extra: Context) -> 
         if isinstance(screen, Response):
             return screen
         screen.context = {"account": visit.account, **screen.context, **extra}
+        screen.language = visit.language
     return screen.render()
 
 

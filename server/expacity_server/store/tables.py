@@ -118,7 +118,7 @@ class Seat(SQLModel, table=True):
     state: str
     """`open`, `invited`, `joined`, `declined` or `expired`."""
     player_id: int | None = _player("SET NULL", default=None)
-    heir_id: int | None = _player("SET NULL", default=None)
+    substitute_id: int | None = _player("SET NULL", default=None)
     """Who has been offered this seat as a substitute."""
     bot: str | None = None
     """The level of the bot that plays here: always, or for a player who is away or has left."""
@@ -196,8 +196,10 @@ class HandledMail(SQLModel, table=True):
     outcome: str
 
 
-class Answer(SQLModel, table=True):
+class IdempotentResponse(SQLModel, table=True):
     """The first answer to a request that had an `Idempotency-Key`, compressed."""
+
+    __tablename__ = "idempotent_response"
 
     player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
     key: str = Field(primary_key=True)
@@ -207,15 +209,17 @@ class Answer(SQLModel, table=True):
     created_at: float = _moment(index=True)
 
 
-class Allowance(SQLModel, table=True):
+class RateCounter(SQLModel, table=True):
     """How much of a rate limit someone has spent in its present window."""
+
+    __tablename__ = "rate_counter"
 
     key: str = Field(primary_key=True)
     resets_at: float = _moment(index=True)
     spent: int
 
 
-class Pulse(SQLModel, table=True):
+class Heartbeat(SQLModel, table=True):
     """The last moment at which the scheduler ran and the inbox was known to be empty."""
 
     id: int = Field(primary_key=True)

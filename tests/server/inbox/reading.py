@@ -1,14 +1,14 @@
 """Short ways to ask what the reader makes of a mail."""
 
 from expacity_engine.rulebook import standard_rules
-from expacity_server.inbox.asks import Ask, read_reply
-from expacity_server.inbox.frame import CLOSING, OPENING
 from expacity_server.inbox.letter import read_letter
 from expacity_server.inbox.lines import Context
+from expacity_server.inbox.requests import Request, read_reply
+from expacity_server.mail.frame import CLOSING, OPENING
 
 CONTEXT = Context(standard_rules(), "brisk-otter", ("autokeep", "timezone"), ("ann", "enid"))
 TURN = "zone R N1\ntake 3\nend\nkeep C or best"
-PLAYED = [Ask("play", "zone r n1; take 3; end; keep c or best")]
+PLAYED = [Request("play", "zone r n1; take 3; end; keep c or best")]
 DECOYS = """Your turn.
 
 Suggested: zone C S1; build S1; take 2; roof S1; keep best; claim all; end; keep best

@@ -8,10 +8,10 @@ import pytest
 import sqlalchemy as sa
 
 from expacity_server.inbox import imap
-from expacity_server.inbox.doorman import Doorman
 from expacity_server.inbox.imap import Closed, ImapDoor
 from expacity_server.inbox.lmtp import LmtpDoor
 from expacity_server.inbox.mime import MAX_BYTES
+from expacity_server.inbox.poller import Poller
 from expacity_server.inbox.receiving import receive
 from expacity_server.times import DAY
 from tests.server.inbox.correspondence import reply_to
@@ -95,16 +95,16 @@ def test_imap_gives_up_on_a_server_that_says_nothing(monkeypatch):
 def test_nobody_is_timed_out_while_the_inbox_is_down_and_that_time_is_given_back(post, dovecot):
     club = post.club
     club.accept_mail()
-    doorman = Doorman(club.host, dovecot.url("expacity"), club.timekeeper)
-    with closing(doorman.door):
-        doorman.attend(club.host)
+    poller = Poller(club.host, dovecot.url("expacity"), club.timekeeper)
+    with closing(poller.door):
+        poller.attend(club.host)
         deadline = club.match(post.game).game.deadline
-        doorman.door.close()
+        poller.door.close()
         dovecot.stop()
         club.now += 4 * DAY
-        doorman.attend(club.host)
+        poller.attend(club.host)
         dovecot.start()
-        doorman.attend(club.host)
+        poller.attend(club.host)
     game = club.match(post.game).game
     assert (game.deadline, game.bot_at) == (deadline + 4 * DAY, None)
 
@@ -115,9 +115,9 @@ def test_a_reply_that_waits_in_the_inbox_is_read_before_time_is_called(post, dov
     club.wait(3 * DAY - 1)
     dovecot.deliver(US, reply_to(post.turn_mail, post.whole_turn))
     club.now += 2
-    doorman = Doorman(club.host, dovecot.url("expacity"), club.timekeeper)
-    with closing(doorman.door):
-        doorman.attend(club.host)
+    poller = Poller(club.host, dovecot.url("expacity"), club.timekeeper)
+    with closing(poller.door):
+        poller.attend(club.host)
     assert (post.table.turn, club.mails(kind="timeout")) == (2, [])
 
 

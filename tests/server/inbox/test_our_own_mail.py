@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from expacity_engine import Unreadable
-from expacity_server.inbox.frame import CLOSING
 from expacity_server.inbox.markup import html_to_text
+from expacity_server.mail.frame import CLOSING
 from expacity_server.mail.sender import send_due
 from expacity_server.mail.wording import _KINDS
 from expacity_server.times import HOUR

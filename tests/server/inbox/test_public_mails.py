@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from expacity_server.inbox.asks import read_reply
 from expacity_server.inbox.letter import read_letter
 from expacity_server.inbox.quotes import typed_text
+from expacity_server.inbox.requests import read_reply
 from tests.server.inbox.reading import CONTEXT, PLAYED, TURN
 
 FOLDER = Path(__file__).parents[4] / "shared" / "mail"

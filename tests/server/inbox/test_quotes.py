@@ -1,8 +1,8 @@
 import pytest
 
 from expacity_engine import Unreadable
-from expacity_server.inbox.asks import Ask
-from expacity_server.inbox.frame import CLOSING, OPENING
+from expacity_server.inbox.requests import Request
+from expacity_server.mail.frame import CLOSING, OPENING
 from tests.server.inbox.reading import DECOYS, OUR_MAIL, PLAYED, TURN, asked, asked_in
 from tests.support.replies import (
     HEADERS,
@@ -62,7 +62,7 @@ def test_what_follows_an_attribution_in_any_language_is_quoted(opener):
 
 def test_orders_right_below_a_quoted_line_are_typed():
     assert asked(f"{WROTE}\n> Suggested: zone C S1; take 3; end\n{TURN}") == PLAYED
-    assert asked("> Your draw\nkeep 2") == [Ask("play", "keep 2")]
+    assert asked("> Your draw\nkeep 2") == [Request("play", "keep 2")]
 
 
 def test_orders_may_be_typed_into_the_quote():

@@ -1,6 +1,6 @@
 import pytest
 
-from expacity_server.chores import mending
+from expacity_server.jobs import recovery
 from expacity_server.store.tables import Game
 from expacity_server.times import DAY
 from tests.server.operations.tools import contents, play_a_turn, sql, tamper
@@ -94,7 +94,7 @@ def test_an_unreadable_game_is_set_aside_and_stops_nothing_else(club, game, body
     club.accept_mail()
     ruin(club, game, body)
     club.wait("4d")
-    mending.retry_all(club.host)
+    recovery.retry_all(club.host)
     assert row(club, game).fault
     assert f"game {game} is set aside" in caplog.text
     assert club.match(sound).table.turn == 2
@@ -110,7 +110,7 @@ def test_a_mended_game_comes_back_with_a_whole_turn(club, game):
     mend = ruin(club, game)
     club.wait("30d")
     mend()
-    mending.retry_all(club.host)
+    recovery.retry_all(club.host)
     assert [mail.address for mail in club.mails(kind="turn", status="queued")] == [mover.email]
     club.accept_mail()
     club.tick()

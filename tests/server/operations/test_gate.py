@@ -6,10 +6,10 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from expacity_server import limits
-from expacity_server.accounts.tokens import new_secret
 from expacity_server.app import create_app
 from expacity_server.host import Host
 from expacity_server.operations.logs import Lines
+from expacity_server.people.tokens import new_secret
 from expacity_server.settings import Settings
 from tests.server.operations.tools import sql
 
@@ -78,7 +78,7 @@ def test_limits_count_the_client_that_trusted_proxies_name(club, proxies, first,
 
     club.restart(rate_limits="on", proxies=proxies)
     assert sign_up(first).status_code == 422
-    sql(club.host, f"UPDATE allowance SET spent = {limits.SIGN_UPS.most}")
+    sql(club.host, f"UPDATE rate_counter SET spent = {limits.SIGN_UPS.most}")
     assert sign_up(second).status_code == (429 if are_one else 422)
 
 

@@ -31,7 +31,7 @@ def test_a_limit_says_how_long_to_wait_and_then_lifts(club, rate, method, path, 
     mover = club.mover(game)
     club.restart(rate_limits="on")
     assert call().status_code != 429
-    sql(club.host, f"UPDATE allowance SET spent = {rate.most - 1}")
+    sql(club.host, f"UPDATE rate_counter SET spent = {rate.most - 1}")
     assert call().status_code != 429
     club.now += 10
     refused = call()

@@ -1,7 +1,14 @@
 import pytest
 
-from expacity_server.chores import pruning
-from expacity_server.store.tables import Allowance, Answer, HandledMail, Player, Seat, Token
+from expacity_server.jobs import pruning
+from expacity_server.store.tables import (
+    HandledMail,
+    IdempotentResponse,
+    Player,
+    RateCounter,
+    Seat,
+    Token,
+)
 from expacity_server.times import DAY
 from tests.server.operations.tools import play_a_turn, sql
 
@@ -31,7 +38,7 @@ def test_an_idempotency_key_holds_for_a_day_and_then_goes(club):
     assert create("old") == game
     create("new")
     prune(club, days=1)
-    assert [answer.created_at for answer in rows(club, Answer)] == [club.now - DAY]
+    assert [answer.created_at for answer in rows(club, IdempotentResponse)] == [club.now - DAY]
 
 
 def test_only_allowances_and_codes_that_have_run_out_go(club):
@@ -42,9 +49,9 @@ def test_only_allowances_and_codes_that_have_run_out_go(club):
             code = {"player_id": 1, "purpose": "login", "created_at": 0}
             tx.insert(Token, digest=digest, expires_at=expires_at, **code)
     prune(club)
-    assert rows(club, Allowance)
+    assert rows(club, RateCounter)
     prune(club, days=2)
-    assert not rows(club, Allowance)
+    assert not rows(club, RateCounter)
     assert [token.digest for token in rows(club, Token, purpose="login")] == ["live"]
     assert len(rows(club, Token, purpose="api")) == 2
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from expacity_server import limits, links
-from expacity_server.chores import pruning
+from expacity_server import limits
+from expacity_server.jobs import pruning
+from expacity_server.people import links
 from expacity_server.store.tables import Player, Token
 from expacity_server.times import DAY
 from tests.support.tabs import Tab, mint

@@ -2,7 +2,7 @@
 
 import pytest
 
-from expacity_server.games import company
+from expacity_server.games import talk
 from tests.support.hamlet import code_of
 
 
@@ -42,7 +42,7 @@ def test_text_past_the_limits_is_refused(club, game):
 
 
 def test_old_remarks_make_way(club, game, monkeypatch):
-    monkeypatch.setattr(company, "KEPT_REMARKS", 2)
+    monkeypatch.setattr(talk, "KEPT_REMARKS", 2)
     for text in "abc":
         club.member("ann").ok("POST", f"/games/{game}/talk", text=text)
     assert heard(club.member("bob"), game) == [("ann", "b"), ("ann", "c")]

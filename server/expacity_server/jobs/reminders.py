@@ -4,7 +4,7 @@ from ..games import clocks, lobby
 from ..games.match import Match
 from ..host import Host
 from .deadlines import is_time_kept
-from .due import apart, next_due
+from .due import isolated, next_due
 
 
 def remind_one(host: Host) -> bool:
@@ -18,7 +18,7 @@ def remind_one(host: Host) -> bool:
             return False
     with host.write() as tx:
         if game := next_due(tx, "remind_at"):
-            with apart(tx, game, "remind_at"):
+            with isolated(tx, game, "remind_at"):
                 match = Match(tx, game)
                 if match.table.status == "waiting":
                     lobby.attend(match)

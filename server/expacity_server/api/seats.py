@@ -5,10 +5,10 @@ from typing import TypedDict
 from pydantic import Field
 
 from ..forms import Form
-from ..games import company, creation, lobby, seats
+from ..games import creation, lobby, seats, talk
 from ..games.creation import Entropy, NewGame, Who
-from ..games.looking import ViewDoc, look
 from ..games.match import Match
+from ..games.views import ViewDoc, look
 from ..host import Transaction
 from ..store.tables import Player
 from .accounts import DoneDoc
@@ -33,7 +33,7 @@ class Text(Form):
 
 
 class TalkDoc(TypedDict):
-    talk: list[company.RemarkDoc]
+    talk: list[talk.RemarkDoc]
 
 
 class NoteDoc(TypedDict):
@@ -125,21 +125,21 @@ def come_back(match: Match, player: Player) -> ViewDoc:
 @route("GET", "/games/<game>/talk")
 def list_talk(match: Match, player: Player) -> TalkDoc:
     """The table's talk."""
-    return {"talk": company.talk(match, player)}
+    return {"talk": talk.remarks(match, player)}
 
 
 @route("POST", "/games/<game>/talk", status=201)
 def say(match: Match, player: Player, body: Text) -> TalkDoc:
     """Say something to the table."""
-    company.say(match, player, body.text)
-    return {"talk": company.talk(match, player)}
+    talk.say(match, player, body.text)
+    return {"talk": talk.remarks(match, player)}
 
 
 @route("DELETE", "/games/<game>/talk/<int:remark>")
 def unsay(match: Match, player: Player, remark: int) -> TalkDoc:
     """Erase one of my remarks."""
-    company.unsay(match, player, remark)
-    return {"talk": company.talk(match, player)}
+    talk.unsay(match, player, remark)
+    return {"talk": talk.remarks(match, player)}
 
 
 @route("GET", "/games/<game>/note")
@@ -151,5 +151,5 @@ def show_note(match: Match, player: Player) -> NoteDoc:
 @route("PUT", "/games/<game>/note")
 def write_note(match: Match, player: Player, body: Text) -> NoteDoc:
     """Replace my note; no text erases it."""
-    company.write_note(match, player, body.text)
+    talk.write_note(match, player, body.text)
     return {"text": match.own_seat(player).note}

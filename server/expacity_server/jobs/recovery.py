@@ -37,6 +37,6 @@ def resume(match: Match) -> None:
     """Nobody could move meanwhile, so the turn is announced again, with its whole time."""
     match.tx.update(match.game, fault=None)
     if match.table.status == "running":
-        clocks.hand_over(match)
+        clocks.announce_turn(match)
     elif match.table.status != "waiting":
         match.tx.update(match.game, **clocks.STOPPED)

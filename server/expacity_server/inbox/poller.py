@@ -1,12 +1,12 @@
-"""The chore that keeps the door open, and lets time be called only while it is."""
+"""The job that keeps the door open, and lets time be called only while it is."""
 
 import logging
 import time
 from functools import partial
 from urllib.parse import urlsplit
 
-from ..chores.deadlines import Timekeeper
 from ..host import Host
+from ..jobs.deadlines import Timekeeper
 from ..store.database import FAILURES
 from .imap import Closed, ImapDoor
 from .lmtp import LmtpDoor
@@ -18,7 +18,7 @@ REMOTE_TICK = 5
 logger = logging.getLogger(__name__)
 
 
-class Doorman:
+class Poller:
     """One worker's watch over the inbox that the settings name."""
 
     def __init__(self, host: Host, url: str, timekeeper: Timekeeper) -> None:

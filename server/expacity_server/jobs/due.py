@@ -32,7 +32,7 @@ def is_any_due(host: Host, column: str) -> bool:
 
 
 @contextmanager
-def apart(tx: Transaction, game: Game, column: str) -> Iterator[None]:
+def isolated(tx: Transaction, game: Game, column: str) -> Iterator[None]:
     """Work on one game. If it fails, the game is set aside or put off, and the tick goes on."""
     try:
         with tx.savepoint():

@@ -12,7 +12,7 @@ from ..games import turns
 from ..games.match import Match
 from ..host import Host
 from ..store.tables import Game
-from .due import RETRY_AFTER, apart, is_any_due, next_due
+from .due import RETRY_AFTER, is_any_due, isolated, next_due
 
 LEASE = 10
 """Seconds for which other workers leave a turn alone. Two that think at once do no harm."""
@@ -32,7 +32,7 @@ def move_one(host: Host) -> bool:
     match = None
     with host.write() as tx:
         if game := next_due(tx, "bot_at"):
-            with apart(tx, game, "bot_at"):
+            with isolated(tx, game, "bot_at"):
                 match = Match(tx, game)
                 tx.update(game, bot_at=tx.now + LEASE)
     if match:
@@ -44,7 +44,7 @@ def move_one(host: Host) -> bool:
             elif game.bot_at and not orders:
                 tx.update(game, bot_at=tx.now + RETRY_AFTER)
             elif game.bot_at:
-                with apart(tx, game, "bot_at"):
+                with isolated(tx, game, "bot_at"):
                     _play(Match(tx, game), orders)
     return game is not None
 

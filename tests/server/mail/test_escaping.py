@@ -4,12 +4,12 @@ import pytest
 
 from expacity_engine import Unreadable
 from expacity_engine.rulebook import standard_rules
-from expacity_server.inbox.asks import read_asks, read_reply
-from expacity_server.inbox.frame import CLOSING, OPENING
 from expacity_server.inbox.lines import Context
 from expacity_server.inbox.markup import html_to_text
-from expacity_server.inbox.vocabulary import VERBS
-from expacity_server.mail.harmless import defused
+from expacity_server.inbox.requests import read_reply, read_requests
+from expacity_server.mail.escaping import defused
+from expacity_server.mail.frame import CLOSING, OPENING
+from expacity_server.mail.vocabulary import VERBS
 from tests.server.mail.post import html, text
 from tests.support.replies import HTML_QUOTES, PLAIN_QUOTES, wrapped
 
@@ -57,7 +57,7 @@ def test_our_mail_asks_for_nothing_however_it_comes_back(mails):
         for body in (text(mail), html_to_text(html(mail)).replace("> ", "")):
             lines = body.strip().splitlines()
             assert (lines[0].strip(), lines[-1].strip()) == (OPENING, CLOSING)
-            assert [line for line in lines if asks(read_asks, line)] == []
+            assert [line for line in lines if asks(read_requests, line)] == []
         for quote in PLAIN_QUOTES.values():
             for width in (31, 72):
                 assert asks(read_reply, quote(text(mail), width), None) == []
@@ -69,7 +69,7 @@ def test_our_mail_asks_for_nothing_however_it_comes_back(mails):
 def test_no_piece_of_what_others_wrote_asks_for_anything(said):
     for width in range(8, 40, 2):
         for line in wrapped(defused(said), width).splitlines():
-            assert asks(read_asks, line) == []
+            assert asks(read_requests, line) == []
 
 
 def test_ordinary_talk_is_left_as_it_is():

@@ -11,7 +11,7 @@ from sqlmodel import col
 
 from ..games import clocks
 from ..host import Host, Transaction
-from ..store.tables import Game, Pulse
+from ..store.tables import Game, Heartbeat
 
 RECORD_EVERY = 5
 """Seconds between the beats that are written down while nothing is overdue."""
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 def is_time_kept(tx: Transaction) -> bool:
     """False during an outage, and after it until the lost time has been given back."""
-    pulse = tx.get(Pulse, id=1)
+    pulse = tx.get(Heartbeat, id=1)
     return pulse is None or tx.now - pulse.at <= _patience(tx)
 
 
@@ -51,8 +51,8 @@ class Timekeeper:
             is_urgent = was_down or tx.select(Game, overdue, limit=1)
         if is_urgent or moment - self._recorded >= RECORD_EVERY:
             with self._host.write() as tx:
-                tx.insert_new(Pulse, id=1, at=moment)
-                pulse = tx.one(Pulse, id=1, lock=True)
+                tx.insert_new(Heartbeat, id=1, at=moment)
+                pulse = tx.one(Heartbeat, id=1, lock=True)
                 gap = moment - pulse.at
                 if gap > (0 if was_down else _patience(tx)):
                     logger.info("giving back %.0f seconds of downtime to running clocks", gap)

@@ -40,7 +40,7 @@ def say(match: Match, player: Player, text: str) -> None:
         tx.delete(Talk, id=old.id)
 
 
-def talk(match: Match, player: Player, since: float = 0) -> list[RemarkDoc]:
+def remarks(match: Match, player: Player, since: float = 0) -> list[RemarkDoc]:
     """What was said from some moment on. Spectators do not hear it."""
     match.own_seat(player)
     remarks = [each for each in match.tx.all(Talk, game_id=match.id) if each.said_at >= since]

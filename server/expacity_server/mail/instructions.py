@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from expacity_engine.documents import YouDoc
 from expacity_engine.wording import counted
 
-from ..games import looking
-from ..games.looking import HintDoc
+from ..games import views
+from ..games.views import HintDoc
 from .blocks import Block, Heading, Link, Links, Paragraph, Sample
-from .harmless import defused
+from .escaping import defused
 from .scene import Scene
 
 _ORDERS = (
@@ -44,7 +44,7 @@ def your_move(scene: Scene, you: YouDoc) -> Iterator[Block]:
     how = "Write your orders at the top of a reply. " if is_answerable else ""
     yield Paragraph(f"{how}Next: {you['next']}.")
     count = 3 if scene.facts.get("hint") else 1
-    hints = looking.advise(scene.to_advise, count) if scene.to_advise else []
+    hints = views.advise(scene.to_advise, count) if scene.to_advise else []
     if hints:
         yield _suggestion("Suggested", hints[0])
     yield from (_suggestion("Or else", hint) for hint in hints[1:])

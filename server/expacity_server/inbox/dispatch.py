@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from expacity_engine.errors import excerpt
 
 from ..accounts import preferences, vacations
-from ..games import clocks, company, creation, looking, planning, seats, turns
+from ..games import clocks, creation, planning, seats, talk, turns, views
 from ..games.match import Match
 from ..host import Transaction
 from ..refusals import Conflict, Invalid, NotFound
 from ..store.tables import Alias, Mail, Player
 from ..times import in_zone, read_duration
 from .answers import Report
-from .asks import Ask
+from .requests import Request
 
 TAKES_ORDERS = ("turn", "reminder", "receipt", "refusal")
 
 _ORDERS = ("play", "preview")
 
 
-class Request:
-    """One reply's asks. Raising a `Refusal` means that none of them may stand."""
+class Dispatch:
+    """One reply's requests. Raising a `Refusal` means that none of them may stand."""
 
     def __init__(self, tx: Transaction, player: Player, match: Match | None, mail: Mail) -> None:
         self.tx, self.player, self.mail, self._match = tx, player, mail, match
@@ -32,18 +32,18 @@ class Request:
             raise NotFound("no-such-game", "that mail is about no game of yours; answer another")
         return self._match
 
-    def carry_out(self, asks: Sequence[Ask]) -> Report:
+    def carry_out(self, requests: Sequence[Request]) -> Report:
         """Orders go last: what they draw must stand, so nothing may fail after them."""
-        has_orders = any(ask.word == "play" for ask in asks)
-        for ask in sorted(asks, key=lambda ask: ask.word in _ORDERS):
-            if ask.word == "play":
-                self._play(ask.text)
-            elif ask.word == "preview":
-                self._preview(ask.text)
-            elif ask.word in ("plan", "plan guarded"):
-                self._tell(self._plan(ask, warn=not has_orders))
+        has_orders = any(request.word == "play" for request in requests)
+        for request in sorted(requests, key=lambda request: request.word in _ORDERS):
+            if request.word == "play":
+                self._play(request.text)
+            elif request.word == "preview":
+                self._preview(request.text)
+            elif request.word in ("plan", "plan guarded"):
+                self._tell(self._plan(request, warn=not has_orders))
             else:
-                self._tell(self._for_account(ask) or self._for_seat(ask))
+                self._tell(self._for_account(request) or self._for_seat(request))
         return self.report
 
     def _tell(self, sentence: str | None) -> None:
@@ -81,12 +81,12 @@ class Request:
             raise played.refusal
         self.report["preview"] = orders
 
-    def _plan(self, ask: Ask, *, warn: bool) -> str:
+    def _plan(self, request: Request, *, warn: bool) -> str:
         match, player = self.match, self.player
-        if ask.text == "clear":
+        if request.text == "clear":
             planning.clear(match, player)
-        elif ask.text:
-            plan = planning.store(match, player, ask.text, guard=ask.word == "plan guarded")
+        elif request.text:
+            plan = planning.store(match, player, request.text, guard=request.word == "plan guarded")
             if warn and plan["warning"]:
                 self._tell(f"Mind that {plan['warning']}.")
         plan = planning.show(match, player)
@@ -94,18 +94,18 @@ class Request:
             return "You have no plan."
         return f"Your plan for turn {plan['turn']}: {plan['orders']}"
 
-    def _for_account(self, ask: Ask) -> str | None:
+    def _for_account(self, request: Request) -> str | None:
         tx, player = self.tx, self.player
-        match ask.word:
+        match request.word:
             case "set":
-                name, _, value = ask.text.partition(" ")
+                name, _, value = request.text.partition(" ")
                 value = value if name == "timezone" else value.lower()
                 preferences.change(tx, player, preferences.Preferences.from_text({name: value}))
                 now = getattr(player, name)
                 return f"Your {name} is now {({True: 'on', False: 'off'}).get(now, now)}."
             case "vacation":
                 vacations.set_vacation(
-                    tx, player, 0 if ask.text == "off" else read_duration(ask.text)
+                    tx, player, 0 if request.text == "off" else read_duration(request.text)
                 )
                 # That moved this game's clock too, behind the row that we hold.
                 self._match = self._match and Match.load(tx, self._match.id)
@@ -114,24 +114,24 @@ class Request:
                 return f"Your clocks stand until {in_zone(player.vacation_until, player.timezone)}."
             case "confirm":
                 address = self.mail.facts["address"] if self.mail.kind == "alias" else None
-                if not address or ask.text not in ("", address):
+                if not address or request.text not in ("", address):
                     raise Invalid(
                         "nothing-to-confirm",
-                        f"confirm {excerpt(ask.text)}".strip()
+                        f"confirm {excerpt(request.text)}".strip()
                         + ": this answers only the mail that warns of a reply from that address",
                     )
                 tx.insert_new(Alias, player_id=player.id, address=address)
                 return f"Replies from {address} count from now on, so send yours again."
         return None
 
-    def _for_seat(self, ask: Ask) -> str | None:
-        if ask.word == "help":
+    def _for_seat(self, request: Request) -> str | None:
+        if request.word == "help":
             self.report["help"] = True
             return None
         match, player = self.match, self.player
-        match ask.word:
+        match request.word:
             case "hint":
-                looking.view_to_advise(match, player)
+                views.view_to_advise(match, player)
                 self.report["hint"] = True
             case "join":
                 seats.join(match, player)
@@ -143,10 +143,10 @@ class Request:
                 seats.come_back(match, player)
                 return "Your seat is yours to play."
             case "say":
-                company.say(match, player, ask.text)
+                talk.say(match, player, request.text)
                 return "The others will read your words in their next turn mail."
             case "note":
-                company.write_note(match, player, ask.text)
+                talk.write_note(match, player, request.text)
                 return "Your note is stored."
             case "resign":
                 seats.resign(match, player)

@@ -10,10 +10,10 @@ from expacity_engine.errors import excerpt
 from expacity_engine.notation import USAGE, parse
 from expacity_engine.plans import read_plan
 
+from ..mail.vocabulary import WORD_USAGE, opening_verb, runs_on
 from .lines import Context, Kind, Said, objection, read_line, split_line
 from .quotes import typed_text
-from .slips import is_one_slip_from, is_order
-from .vocabulary import WORD_USAGE, opening_verb, runs_on
+from .typos import is_one_slip_from, is_order
 
 MAX_TYPED = 20_000
 MAX_WORDS = 10
@@ -25,14 +25,14 @@ _SHORT_NAME = re.compile(r"[A-Z][a-z]{1,3}( [A-Z][a-z]+)*")
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class Request:
     """A word and what follows it. Orders come as `play`, or as `preview`."""
 
     word: str
     text: str = ""
 
 
-def read_reply(plain: str | None, html: str | None, context: Context) -> list[Ask]:
+def read_reply(plain: str | None, html: str | None, context: Context) -> list[Request]:
     """What a mail asks for, going by both its forms: programs mangle sometimes one, sometimes
     the other. Raises `Unreadable`.
     """
@@ -41,10 +41,10 @@ def read_reply(plain: str | None, html: str | None, context: Context) -> list[As
         if text is not None:
             try:
                 typed = typed_text(text)
-                readings.append((re.sub(r"[\W_]", "", typed), read_asks(typed, context)))
+                readings.append((re.sub(r"[\W_]", "", typed), read_requests(typed, context)))
             except Unreadable as error:
                 errors.append(error)
-    found = [asks for _, asks in readings if asks]
+    found = [requests for _, requests in readings if requests]
     if errors and not found:
         raise errors[-1]
     if len(readings) == 2 and readings[0][0] == readings[1][0]:
@@ -56,7 +56,7 @@ def read_reply(plain: str | None, html: str | None, context: Context) -> list[As
     return found[0] if found else []
 
 
-def read_asks(typed: str, context: Context) -> list[Ask]:
+def read_requests(typed: str, context: Context) -> list[Request]:
     """What typed text asks for, in order; nothing if it is only talk. Raises `Unreadable`."""
     if len(typed) > MAX_TYPED:
         raise Unreadable("", f"a reply may have at most {MAX_TYPED:,} characters of your own")
@@ -66,15 +66,18 @@ def read_asks(typed: str, context: Context) -> list[Ask]:
     plan, lines = _take_plan(lines, context)
     said = [each for line in lines for each in read_line(line, context)]
     _refuse_slips(said, context, has_plan=bool(plan))
-    asks = _gathered(said, context) + plan
-    if len(asks) > MAX_WORDS:
+    requests = _gathered(said, context) + plan
+    if len(requests) > MAX_WORDS:
         raise Unreadable("", f"a reply may ask for at most {MAX_WORDS} things besides its orders")
-    return asks
+    return requests
 
 
-def _gist(asks: Sequence[Ask]) -> list[tuple[str, str]]:
+def _gist(requests: Sequence[Request]) -> list[tuple[str, str]]:
     """Talk is left out, as the two forms write its links and emphasis differently."""
-    return [(ask.word, "" if ask.word in ("say", "note") else ask.text) for ask in asks]
+    return [
+        (request.word, "" if request.word in ("say", "note") else request.text)
+        for request in requests
+    ]
 
 
 def _signed_name(lines: Sequence[str]) -> list[str]:
@@ -133,14 +136,14 @@ def _refuse_broken_sentences(lines: Sequence[str], context: Context) -> None:
             )
 
 
-def _take_plan(lines: list[str], context: Context) -> tuple[list[Ask], list[str]]:
+def _take_plan(lines: list[str], context: Context) -> tuple[list[Request], list[str]]:
     """A plan is the word `plan` and all the orders after it. Also gives the other lines."""
     for at, line in enumerate(lines):
         found = _PLAN.fullmatch(line)
         steps = split_line(found["steps"]) if found else []
         if not found or (steps and opening_verb(steps[0]) not in USAGE):
             if len(steps) == 1 and steps[0] in _PLAN_ENDS:
-                return [Ask("plan", "clear")], lines[:at] + lines[at + 1 :]
+                return [Request("plan", "clear")], lines[:at] + lines[at + 1 :]
             continue
         others, interruption = lines[:at], None
         for following in lines[at + 1 :]:
@@ -156,7 +159,7 @@ def _take_plan(lines: list[str], context: Context) -> tuple[list[Ask], list[str]
                 interruption = interruption or next((s for s in said if not s.word), None)
         if steps:
             read_plan("; ".join(steps), context.rules)
-        return [Ask("plan guarded" if found["guard"] else "plan", "; ".join(steps))], others
+        return [Request("plan guarded" if found["guard"] else "plan", "; ".join(steps))], others
     return [], lines
 
 
@@ -195,7 +198,7 @@ def _matters(said: Sequence[Said], at: int, orders: Sequence[int]) -> bool:
     return at == orders[-1] + 1
 
 
-def _gathered(said: Sequence[Said], context: Context) -> list[Ask]:
+def _gathered(said: Sequence[Said], context: Context) -> list[Request]:
     """The words, and all the orders as one ask where the first of them stood."""
     orders = "; ".join(each.text for each in said if each.kind is Kind.ORDER)
     is_preview = any(each.kind is Kind.WORD and each.word == "preview" for each in said)
@@ -203,10 +206,10 @@ def _gathered(said: Sequence[Said], context: Context) -> list[Ask]:
         parse(orders, context.rules)
     elif is_preview:
         raise Unreadable("preview", f"write {WORD_USAGE['preview']}")
-    asks = []
+    requests = []
     for each in said:
         if each.kind is Kind.ORDER:
-            asks.append(Ask("preview" if is_preview else "play", orders))
+            requests.append(Request("preview" if is_preview else "play", orders))
         elif each.kind is Kind.WORD and each.word != "preview":
-            asks.append(Ask(each.word, each.text))
-    return list(dict.fromkeys(asks))
+            requests.append(Request(each.word, each.text))
+    return list(dict.fromkeys(requests))

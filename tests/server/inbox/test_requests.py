@@ -1,7 +1,7 @@
 import pytest
 
 from expacity_engine import Unreadable, parse
-from expacity_server.inbox.asks import Ask
+from expacity_server.inbox.requests import Request
 from tests.server.inbox.reading import PLAYED, TURN, asked
 from tests.support.replies import wrapped
 
@@ -52,8 +52,8 @@ def test_greetings_before_and_after_the_orders_are_ignored(greeting):
 
 @pytest.mark.parametrize("name", ["Ed", "Ned", "Jake", "Zoe Smith"])
 def test_a_name_below_half_a_turn_is_no_mistyped_order(name):
-    assert asked(f"zone R N1\ntake 3\n\n{name}") == [Ask("play", "zone r n1; take 3")]
-    assert asked(f"Take 3\nEnd\n{name}") == [Ask("play", "take 3; end")]
+    assert asked(f"zone R N1\ntake 3\n\n{name}") == [Request("play", "zone r n1; take 3")]
+    assert asked(f"Take 3\nEnd\n{name}") == [Request("play", "take 3; end")]
 
 
 @pytest.mark.parametrize(
@@ -178,9 +178,9 @@ def test_what_may_be_a_slip_refuses_the_mail_and_says_why(text, reason):
     ],
 )
 def test_words_that_are_no_orders(text, asks):
-    assert asked(text) == [Ask(*ask) for ask in asks]
+    assert asked(text) == [Request(*ask) for ask in asks]
 
 
 def test_wrapped_talk_is_one_remark():
     talk = "that was a fine roof, and I have been wondering how you found the time for all of it"
-    assert asked(wrapped(f"say {talk}", 72)) == [Ask("say", talk)]
+    assert asked(wrapped(f"say {talk}", 72)) == [Request("say", talk)]

@@ -4,10 +4,10 @@ from flask import Response
 
 from .. import limits
 from ..accounts import access
-from ..api.table import Joining, Replacement, Substitute
+from ..api.seats import Joining, Replacement, Substitute
 from ..forms import Form
-from ..games import company, creation, lobby, planning, seats
-from .play import game
+from ..games import creation, lobby, planning, seats, talk
+from .game import game
 from .routing import Context, Visit, form, go_to
 
 _STEPS = {
@@ -76,19 +76,19 @@ def plan(visit: Visit) -> Context:
 
 @form("/games/<game>/talk", game)
 def say(visit: Visit) -> Response:
-    company.say(visit.match, visit.player, visit.text("remark"))
+    talk.say(visit.match, visit.player, visit.text("remark"))
     return _back(visit, "talk")
 
 
 @form("/games/<game>/unsay", game)
 def unsay(visit: Visit) -> Response:
-    company.unsay(visit.match, visit.player, Remark.from_text({"remark": visit.text("id")}).remark)
+    talk.unsay(visit.match, visit.player, Remark.from_text({"remark": visit.text("id")}).remark)
     return _back(visit, "talk")
 
 
 @form("/games/<game>/note", game)
 def note(visit: Visit) -> Context:
-    company.write_note(visit.match, visit.player, visit.text("note"))
+    talk.write_note(visit.match, visit.player, visit.text("note"))
     return {"notice": "Your note is saved."}
 
 

@@ -29,7 +29,7 @@ def mail(size, folder):
             tables = stock.tables(size.tables, played=PLAYED)
             with stock.host.write() as tx:
                 for table in tables:
-                    clocks.hand_over(Match.load(tx, table.game))
+                    clocks.announce_turn(Match.load(tx, table.game))
             start = time.perf_counter()
             while sender.send_due(stock.host):
                 pass

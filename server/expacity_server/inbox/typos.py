@@ -9,7 +9,7 @@ from expacity_engine.cards import LOTS, RuleSet
 from expacity_engine.notation import USAGE, read_order
 from expacity_engine.places import read_place
 
-from .vocabulary import VERBS
+from ..mail.vocabulary import VERBS
 
 _FAREWELL = re.compile(
     r"(take (care|heart|that)|keep (well|safe|warm|cool|calm|healthy|dry|fit|strong|[a-z]+ing))"

@@ -5,10 +5,10 @@ Opening a link changes nothing, because mail scanners open them first. `pages/` 
 
 from typing import NamedTuple
 
-from .accounts import tokens
-from .accounts.tokens import Purpose
-from .host import Transaction
-from .store.tables import Player
+from ..host import Transaction
+from ..store.tables import Player
+from . import tokens
+from .tokens import Purpose
 
 
 class Code(NamedTuple):

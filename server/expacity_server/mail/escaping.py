@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from expacity_engine.notation import tidy
 
-from ..inbox.frame import CLOSING, OPENING
-from ..inbox.vocabulary import VERBS
+from .frame import CLOSING, OPENING
+from .vocabulary import VERBS
 
 Doc = TypeVar("Doc")
 

@@ -9,7 +9,16 @@ from sqlmodel import SQLModel, col, select
 from ..accounts import privacy
 from ..host import Host, Transaction
 from ..store.rows import table_of
-from ..store.tables import Allowance, Answer, Game, HandledMail, Mail, Player, Seat, Token
+from ..store.tables import (
+    Game,
+    HandledMail,
+    IdempotentResponse,
+    Mail,
+    Player,
+    RateCounter,
+    Seat,
+    Token,
+)
 from ..times import DAY, MINUTE
 
 EVERY = 10 * MINUTE
@@ -47,13 +56,13 @@ def spent(now: float) -> list[Spent]:
         col(Player.email).is_not(None),
         col(Player.mail) != "off",  # One who asked for no more mail must be remembered.
         ~seats.where(Seat.player_id == Player.id).exists(),
-        ~seats.where(Seat.heir_id == Player.id).exists(),
+        ~seats.where(Seat.substitute_id == Player.id).exists(),
     )
     # An expired link to a game still says whom to mail a new one.
     is_renewable = (col(Token.purpose) == "game") & (col(Token.expires_at) >= now - KEEP_MAIL)
     return [
-        Spent(Answer, col(Answer.created_at) < now - KEEP_ANSWERS),
-        Spent(Allowance, col(Allowance.resets_at) < now),
+        Spent(IdempotentResponse, col(IdempotentResponse.created_at) < now - KEEP_ANSWERS),
+        Spent(RateCounter, col(RateCounter.resets_at) < now),
         Spent(Token, (col(Token.expires_at) < now) & ~is_renewable),
         Spent(HandledMail, col(HandledMail.handled_at) < now - KEEP_MAIL),
         Spent(Mail, old_mail),

@@ -11,6 +11,7 @@ from expacity_engine.log import Entry, decode_all, fingerprint
 from expacity_engine.notation import write
 from expacity_engine.record import RecordDoc, make_record
 
+from ..people.languages import language_of
 from ..refusals import Conflict, Forbidden, Invalid
 from ..store import log
 from ..store.tables import Player
@@ -69,7 +70,7 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
     is_present = state is None or state is match.state
     return {
         "id": match.id,
-        **describe(seen_by(match, player, state), match.names),
+        **describe(seen_by(match, player, state), match.names, language_of(match.tx, player)),
         "deadline": stamp(game.deadline) if is_present and game.deadline else None,
         "clock": "running" if is_present and game.clock_runs else "stopped",
         "timezone": player.timezone if player else "UTC",

@@ -1,0 +1,166 @@
+"""Things to say, before they are said in any language.
+
+Rules and use cases state facts as a `Phrase`. Only a door makes a sentence of one, at the last
+moment, with its reader's `Language`. A template is always a literal, so that translators' tools
+can find it, and what people typed is always an argument, so that it stays text.
+
+>>> str(Phrase("{name} took {blocks}", name="ann", blocks=Plural("{n} block", "{n} blocks", 2)))
+'ann took 2 blocks'
+"""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, LiteralString
+
+
+class Language:
+    """English, in which the templates are written. Another language overrides what differs."""
+
+    code = "en"
+
+    def say(self, text: "Text") -> str:
+        """A phrase's words. A plain string, such as a name or an id, stays as it is."""
+        return text if isinstance(text, str) else text.worded(self)
+
+    def sentence(self, text: "Text") -> str:
+        """The same, standing on its own: with a capital and a full stop."""
+        said = self.say(text)
+        return said[:1].upper() + said[1:] + ("" if said.endswith((".", "?")) else ".")
+
+    def gettext(self, template: str) -> str:
+        return template
+
+    def ngettext(self, one: str, many: str, n: int) -> str:
+        return one if n == 1 else many
+
+    def listed(self, parts: Sequence[str]) -> str:
+        *rest, last = parts or [""]
+        return f"{', '.join(rest)} and {last}" if rest else last
+
+    def moment(self, when: datetime, zone: str, *, with_year: bool) -> str:
+        return f"{when:%a %d %b{' %Y' * with_year} %H:%M} {zone}"
+
+
+ENGLISH = Language()
+
+
+class Phrase:
+    """A template for `str.format`, and its arguments, which may be phrases. `str()` is English."""
+
+    __slots__ = ("args", "template")
+
+    def __init__(self, template: LiteralString, /, **args: object) -> None:
+        self.template: str = template
+        self.args: dict[str, Any] = args
+
+    def worded(self, language: Language) -> str:
+        return self._filled(language.gettext(self.template), language)
+
+    def _filled(self, template: str, language: Language) -> str:
+        return template.format_map(
+            {
+                name: value.worded(language) if isinstance(value, Phrase) else value
+                for name, value in self.args.items()
+            }
+        )
+
+    def __str__(self) -> str:
+        return self.worded(ENGLISH)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {str(self)!r}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Phrase) and to_data(self) == to_data(other)
+
+    def __hash__(self) -> int:
+        return hash(self.template)
+
+
+Text = Phrase | str
+"""A phrase, or a string that is the same in every language."""
+
+
+class Plural(Phrase):
+    """A phrase whose template depends on the number `n`."""
+
+    __slots__ = ()
+
+    def __init__(self, one: LiteralString, many: LiteralString, n: int, /, **args: object) -> None:
+        super().__init__(one, many=many, n=n, **args)
+
+    def worded(self, language: Language) -> str:
+        template = language.ngettext(self.template, self.args["many"], self.args["n"])
+        return self._filled(template, language)
+
+
+class Listed(Phrase):
+    """A list as in a sentence: "a, b and c"."""
+
+    __slots__ = ()
+
+    def __init__(self, parts: Iterable[Text]) -> None:
+        super().__init__("", parts=list(parts))
+
+    def worded(self, language: Language) -> str:
+        return language.listed([language.say(part) for part in self.args["parts"]])
+
+
+class Joined(Phrase):
+    """Parts in a row, with a separator that has no words. Empty parts are left out."""
+
+    __slots__ = ()
+
+    def __init__(self, separator: LiteralString, parts: Iterable[Text | None]) -> None:
+        super().__init__(separator, parts=[part for part in parts if part])
+
+    def worded(self, language: Language) -> str:
+        return self.template.join(language.say(part) for part in self.args["parts"])
+
+
+class Moment(Phrase):
+    """A time on its reader's wall clock: "Sun 03 Jan 2027 19:00 CET"."""
+
+    __slots__ = ()
+
+    def __init__(self, when: datetime, *, with_year: bool = True) -> None:
+        super().__init__("", when=when.isoformat(), zone=when.tzname(), with_year=with_year)
+
+    def worded(self, language: Language) -> str:
+        when = datetime.fromisoformat(self.args["when"])
+        return language.moment(when, self.args["zone"], with_year=self.args["with_year"])
+
+
+class WordedError(Exception):
+    """An error for a player to read. `str()` gives its English."""
+
+    def __init__(self, phrase: Text) -> None:
+        super().__init__(phrase)
+        self.phrase = phrase
+
+
+_FORMS: dict[str, type[Phrase]] = {
+    form.__name__: form for form in (Phrase, Plural, Listed, Joined, Moment)
+}
+
+
+def to_data(value: object) -> Any:
+    """A phrase as JSON, to be worded later. An argument that JSON lacks becomes its `str()`."""
+    if isinstance(value, Phrase):
+        args = {name: to_data(each) for name, each in value.args.items()}
+        return {"form": type(value).__name__, "template": value.template, "args": args}
+    if isinstance(value, list):
+        return [to_data(each) for each in value]
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def from_data(data: Any) -> Any:
+    """What `to_data` was given."""
+    if isinstance(data, list):
+        return [from_data(each) for each in data]
+    if not isinstance(data, dict):
+        return data
+    phrase = object.__new__(_FORMS[data["form"]])
+    phrase.template = data["template"]
+    phrase.args = {name: from_data(each) for name, each in data["args"].items()}
+    return phrase

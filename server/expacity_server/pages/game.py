@@ -1,0 +1,68 @@
+"""A game's page."""
+
+from flask import Response
+
+from expacity_engine.documents import describe_cards
+from expacity_engine.limits import why_not_take
+from expacity_engine.orders import Take
+
+from ..games import planning, talk, views
+from ..games.match import Match
+from ..people.tokens import digest
+from ..store.tables import Player
+from . import city, story
+from .routing import Context, Screen, Visit, page
+
+_RECENT_EVENTS = 150
+
+
+@page("/games/<game>")
+def game(visit: Visit) -> Screen:
+    match, viewer = visit.match, visit.viewer
+    preview = visit.extra.get("preview")
+    view = views.look(match, viewer, preview.state if preview else None)
+    legal = [] if preview else views.legal_orders(match, viewer)
+    seat = match.seat_of(viewer)
+    events = views.tell(match, viewer, match.entries(match.table.version - _RECENT_EVENTS))
+    context: Context = {
+        "view": view,
+        "city": city.draw(view, legal),
+        "legal": legal + _take_the_rest(match, legal),
+        "version": match.table.version,
+        "pulse": _pulse(match, viewer),
+        "turns": story.by_turn(events),
+        "own_orders": story.latest_orders(events, seat.number) if seat else [],
+        "previewed": views.tell(match, viewer, preview.entries) if preview else [],
+        "cards": describe_cards(match.table.rules),
+        "viewer": viewer,
+        "seat": seat,
+        "offered_seat": next(
+            (s for s in match.seats if viewer and s.substitute_id == viewer.id), None
+        ),
+        "preview": None,
+        "hints": None,
+    }
+    if viewer and seat:
+        context |= {"talk": talk.remarks(match, viewer), "plan": planning.show(match, viewer)}
+    return Screen("game.html", context)
+
+
+@page("/games/<game>/pulse")
+def pulse(visit: Visit) -> Response:
+    """What an open tab asks, to learn whether it must look again."""
+    return Response(_pulse(visit.match, visit.viewer), content_type="text/plain")
+
+
+def _take_the_rest(match: Match, legal: list[str]) -> list[str]:
+    """`take 2` or `take 3`, to save taps."""
+    left = match.table.actions_left
+    if "take" not in legal or left == 1 or why_not_take(match.table, match.mover.number, left):
+        return []
+    return [str(Take(left))]
+
+
+def _pulse(match: Match, viewer: Player | None) -> str:
+    """Changes with each move, each change of a seat, and each remark that the viewer may hear."""
+    seats = [(seat.name, seat.state, seat.bot, seat.wants_cancel) for seat in match.seats]
+    heard = talk.remarks(match, viewer) if viewer and match.seat_of(viewer) else []
+    return digest(repr((match.table.version, seats, heard)))[:16]

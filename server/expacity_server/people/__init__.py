@@ -1,0 +1,1 @@
+"""Who people are: players, their names, tokens, links, calendars and languages."""
