@@ -1,11 +1,12 @@
 """A player's settings."""
 
 from functools import cache
-from typing import Literal, TypedDict
+from typing import Literal
 from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator
 
+from expacity_engine.api_documents import MeDoc
 from expacity_engine.errors import did_you_mean, excerpt
 
 from .. import outbox
@@ -48,22 +49,6 @@ class Profile(Preferences):
 
     name: str | None = Field(None, max_length=200)
     email: str | None = Field(None, max_length=400, description="Takes effect once confirmed")
-
-
-class MeDoc(TypedDict):
-    """`bounce` says why mail to `email` fails. `pending_email` awaits its code."""
-
-    name: str
-    email: str | None
-    pending_email: str | None
-    aliases: list[str]
-    bounce: str | None
-    autokeep: bool
-    mail: str
-    timezone: str
-    quiet: str
-    vacation_until: str | None
-    vacation_days_left: float
 
 
 def change(tx: Transaction, player: Player, wanted: Preferences) -> None:

@@ -3,6 +3,7 @@
 import re
 from typing import Any, TypedDict
 
+from expacity_engine.api_documents import MeDoc, TokenDoc
 from expacity_engine.bots import STAND_IN
 
 from ..games import seats
@@ -17,9 +18,9 @@ from . import preferences
 class AccountDoc(TypedDict):
     """All that the server keeps about one player, but for the moves in their games' logs."""
 
-    me: preferences.MeDoc
+    me: MeDoc
     created_at: str
-    tokens: list[tokens.TokenDoc]
+    tokens: list[TokenDoc]
     seats: list[dict[str, Any]]
     talk: list[dict[str, str]]
 

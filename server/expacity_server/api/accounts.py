@@ -1,12 +1,12 @@
 """Routes about the caller: signing up and in, settings, tokens and privacy."""
 
-from typing import TypedDict
-
 from pydantic import Field, field_validator
+
+from expacity_engine.api_documents import DoneDoc, MeDoc, SignedInDoc, TokensDoc
 
 from .. import limits
 from ..accounts import access, preferences, privacy, vacations
-from ..accounts.preferences import MeDoc, Profile
+from ..accounts.preferences import Profile
 from ..forms import Form
 from ..host import Transaction
 from ..people import tokens
@@ -36,24 +36,6 @@ class Vacation(Form):
     def _is_duration(cls, text: str) -> str:
         read_duration(text)
         return text
-
-
-class SignedInDoc(TypedDict):
-    """The token is shown this once."""
-
-    name: str
-    token: str
-
-
-class TokensDoc(TypedDict):
-    """`current` is the id of the token that asked."""
-
-    tokens: list[tokens.TokenDoc]
-    current: str
-
-
-class DoneDoc(TypedDict):
-    message: str
 
 
 @route("POST", "/players", status=201, rate=limits.SIGN_UPS)

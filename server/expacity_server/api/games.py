@@ -1,10 +1,18 @@
 """Routes for looking at games and moving in them."""
 
 from collections.abc import Callable
-from typing import Any, TypedDict
 
 from pydantic import Field
 
+from expacity_engine.api_documents import (
+    EventsDoc,
+    GamesDoc,
+    HintsDoc,
+    LegalDoc,
+    PlanDoc,
+    PlayedDoc,
+    ViewDoc,
+)
 from expacity_engine.documents import CardsDoc, describe_cards
 from expacity_engine.record import RecordDoc
 
@@ -12,8 +20,6 @@ from .. import limits
 from ..forms import Form
 from ..games import listing, planning, turns, views
 from ..games.match import Match
-from ..games.planning import PlanDoc
-from ..games.views import ViewDoc
 from ..host import Transaction
 from ..refusals import Refusal
 from ..store.tables import Player
@@ -43,33 +49,6 @@ class Orders(Form):
 class Plan(Form):
     orders: str = Field(examples=["zone R N1 or N2; take 3; end; keep best"])
     guard: bool = Field(False, description="Lapse if a roof would score less than it would now")
-
-
-class GamesDoc(TypedDict):
-    """`timezone` and `bounce` are the caller's, as in `/me`."""
-
-    games: list[listing.ListedDoc]
-    timezone: str
-    bounce: str | None
-
-
-class LegalDoc(TypedDict):
-    orders: list[str]
-
-
-class EventsDoc(TypedDict):
-    """Each event has `seq`, `time`, `by`, `type`, a sentence as `text`, and its own fields."""
-
-    events: list[dict[str, Any]]
-
-
-class PlayedDoc(EventsDoc):
-    applied: int
-    view: ViewDoc
-
-
-class HintsDoc(TypedDict):
-    hints: list[views.HintDoc]
 
 
 @route("GET", "/games")

@@ -6,13 +6,14 @@ from functools import cache
 from importlib.metadata import version
 from inspect import getdoc
 from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
+from typing import Any, NotRequired, get_args, get_origin, get_type_hints, is_typeddict
 
 import typing_extensions
 from pydantic import TypeAdapter
 
+from expacity_engine.api_documents import ProblemDoc
+
 from ..store.tables import Player
-from .problems import ProblemDoc
 from .routing import PREFIX, ROUTES, Route
 
 Json = dict[str, Any]
@@ -131,6 +132,8 @@ def _for_pydantic(kind: Any) -> Any:
         twin.__doc__ = kind.__doc__
         return twin
     origin, parts = get_origin(kind), get_args(kind)
+    if origin is NotRequired:
+        return origin[_for_pydantic(parts[0])]
     if origin in (list, dict):
         return origin[tuple(map(_for_pydantic, parts))]
     if origin is UnionType and len(parts) == 2:

@@ -3,7 +3,6 @@
 import json
 import logging
 from http import HTTPStatus
-from typing import NotRequired, TypedDict
 
 from flask import Response, current_app
 from pydantic_core import to_json
@@ -13,18 +12,6 @@ from ..refusals import Refusal, Unavailable
 from ..store.database import FAILURES
 
 logger = logging.getLogger(__name__)
-
-
-class ProblemDoc(TypedDict):
-    """`code` is stable. `applied` is how many of the orders stand."""
-
-    type: str
-    title: str
-    status: int
-    code: str
-    detail: str
-    applied: NotRequired[int]
-    retry_after: NotRequired[int]
 
 
 def encode(document: object) -> bytes:

@@ -1,17 +1,16 @@
 """Routes about who sits at a table, and what they say there."""
 
-from typing import TypedDict
-
 from pydantic import Field
+
+from expacity_engine.api_documents import DoneDoc, NoteDoc, TalkDoc, ViewDoc
 
 from ..forms import Form
 from ..games import creation, lobby, seats, talk
 from ..games.creation import Entropy, NewGame, Who
 from ..games.match import Match
-from ..games.views import ViewDoc, look
+from ..games.views import look
 from ..host import Transaction
 from ..store.tables import Player
-from .accounts import DoneDoc
 from .routing import route
 
 
@@ -29,14 +28,6 @@ class Replacement(Form):
 
 
 class Text(Form):
-    text: str
-
-
-class TalkDoc(TypedDict):
-    talk: list[talk.RemarkDoc]
-
-
-class NoteDoc(TypedDict):
     text: str
 
 

@@ -1,9 +1,11 @@
 """Lists of games. They are made from rows alone, without folding any log."""
 
 from collections import defaultdict
-from typing import Literal, TypedDict
+from typing import Literal
 
 from sqlmodel import col, or_, select
+
+from expacity_engine.api_documents import ListedDoc
 
 from ..host import Transaction
 from ..store.tables import Game, Player, Seat
@@ -13,21 +15,6 @@ from .match import PRESENT
 PAGE = 100
 
 Scope = Literal["mine", "open", "public"]
-
-
-class ListedDoc(TypedDict):
-    """`waits_for_you` says what you owe this game: a `turn`, or an answer to an `invitation`."""
-
-    id: str
-    status: str
-    turn: int
-    to_move: str | None
-    waits_for_you: Literal["turn", "invitation"] | None
-    deadline: str | None
-    turn_time: str
-    players: list[str]
-    scores: list[int]
-    winners: list[str]
 
 
 def games(tx: Transaction, player: Player, scope: Scope = "mine", page: int = 1) -> list[ListedDoc]:

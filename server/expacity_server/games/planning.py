@@ -1,8 +1,7 @@
 """Storing a plan for one's next turn. `turns` plays it when that turn comes."""
 
-from typing import TypedDict
-
 from expacity_engine import Illegal, Unreadable
+from expacity_engine.api_documents import PlanDoc
 from expacity_engine.plans import read_plan, roof_points, write_plan
 
 from ..refusals import Conflict, Invalid, refuse_orders
@@ -10,15 +9,6 @@ from ..store.tables import Player
 from .match import Match
 from .seats import playing
 from .turns import come_back
-
-
-class PlanDoc(TypedDict):
-    """`orders` is null without a plan. `least` is what its roofs must score, if it is guarded."""
-
-    orders: str | None
-    turn: int | None
-    least: dict[str, int]
-    warning: str | None
 
 
 def store(match: Match, player: Player, text: str, *, guard: bool = False) -> PlanDoc:

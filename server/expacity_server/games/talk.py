@@ -1,9 +1,10 @@
 """Table talk and private notes. Both live outside the log, so that they can be erased."""
 
 import unicodedata
-from typing import TypedDict
 
 from sqlmodel import col
+
+from expacity_engine.api_documents import RemarkDoc
 
 from .. import limits
 from ..refusals import Invalid, NotFound
@@ -18,13 +19,6 @@ KEPT_REMARKS = 200
 
 _JOINERS = "\u200c\u200d"
 """Invisible, but some scripts and emoji need them."""
-
-
-class RemarkDoc(TypedDict):
-    id: int
-    time: str
-    name: str
-    text: str
 
 
 def say(match: Match, player: Player, text: str) -> None:

@@ -1,10 +1,11 @@
 """Looking at a game. All of it starts from the one view that the engine gives a seat."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, cast
 
 from expacity_engine import State, View, legal, view
+from expacity_engine.api_documents import HintDoc, SeatState, ViewDoc
 from expacity_engine.bots import hints
-from expacity_engine.documents import PositionDoc, describe
+from expacity_engine.documents import describe
 from expacity_engine.folding import advance, fold
 from expacity_engine.history import history
 from expacity_engine.log import Entry, decode_all, fingerprint
@@ -19,45 +20,6 @@ from ..times import stamp, write_duration
 from .match import Match
 
 
-class OptionsDoc(TypedDict):
-    turn_time: str
-    on_timeout: str
-    advice: bool
-    public: bool
-    rules: str
-
-
-class SeatingDoc(TypedDict):
-    """`bot` is the level that plays the seat now; `away` if it only stands in for a person."""
-
-    name: str
-    state: str
-    bot: str | None
-    away: bool
-    wants_cancel: bool
-
-
-class ViewDoc(PositionDoc):
-    """A game as the caller sees it. Until `clock` is `running`, `deadline` is a forecast.
-
-    `seats` is by seat number, and `timezone` is the caller's own.
-    """
-
-    id: str
-    deadline: str | None
-    clock: Literal["running", "stopped"]
-    timezone: str
-    fingerprint: str | None
-    options: OptionsDoc
-    seats: list[SeatingDoc]
-
-
-class HintDoc(TypedDict):
-    orders: str
-    points: int
-    reason: str
-
-
 def seen_by(match: Match, player: Player | None, state: State | None = None) -> View:
     """The engine's view for a player or spectator, of the present state or another."""
     seat = match.seat_of(player)
@@ -70,7 +32,7 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
     is_present = state is None or state is match.state
     return {
         "id": match.id,
-        **describe(seen_by(match, player, state), match.names, language_of(match.tx, player)),
+        **describe(seen_by(match, player, state), match.names, language_of(match.tx, player)),  # type: ignore[typeddict-item]
         "deadline": stamp(game.deadline) if is_present and game.deadline else None,
         "clock": "running" if is_present and game.clock_runs else "stopped",
         "timezone": player.timezone if player else "UTC",
@@ -85,7 +47,7 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
         "seats": [
             {
                 "name": seat.name,
-                "state": seat.state,
+                "state": cast(SeatState, seat.state),
                 "bot": seat.bot,
                 "away": bool(seat.bot and seat.missed and not table.players[seat.number].resigned),
                 "wants_cancel": seat.wants_cancel,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from expacity_engine.api_documents import SeatingDoc, ViewDoc
 from expacity_engine.wording import counted
 
-from ..games.views import SeatingDoc, ViewDoc
 from ..people.tokens import LIFETIMES, Purpose
 from ..times import DAY, HOUR
 from . import instructions, position

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from expacity_engine.api_documents import ViewDoc
 from expacity_engine.wording import counted, listed
 
-from ..games.views import ViewDoc
 from . import instructions, position
 from .blocks import Block, Paragraph, Sample, Title
 from .escaping import defused

@@ -3,11 +3,11 @@
 import shlex
 from collections.abc import Iterator
 
+from expacity_engine.api_documents import HintDoc
 from expacity_engine.documents import YouDoc
 from expacity_engine.wording import counted
 
 from ..games import views
-from ..games.views import HintDoc
 from .blocks import Block, Heading, Link, Links, Paragraph, Sample
 from .escaping import defused
 from .scene import Scene

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from expacity_engine import board
+from expacity_engine.api_documents import ViewDoc
 from expacity_engine.cards import LOTS, NOUNS
 from expacity_engine.documents import ContractDoc, GoalDoc, PlayerDoc, YouDoc
 from expacity_engine.wording import counted, listed
 
-from ..games.views import ViewDoc
 from .blocks import Block, Board, Heading, Paragraph, Row, Rows
 from .scene import Event, Scene
 

@@ -8,11 +8,10 @@ from urllib.parse import quote, urlencode
 from sqlmodel import col
 
 from expacity_engine import State, View
+from expacity_engine.api_documents import RemarkDoc, ViewDoc
 
 from ..games import clocks, talk, turns, views
 from ..games.match import Match
-from ..games.talk import RemarkDoc
-from ..games.views import ViewDoc
 from ..host import Transaction
 from ..inbox.dispatch import TAKES_ORDERS
 from ..people import links

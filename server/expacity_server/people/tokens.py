@@ -3,9 +3,11 @@
 import base64
 import hashlib
 import secrets
-from typing import Literal, TypedDict
+from typing import Literal
 
 import sqlalchemy as sa
+
+from expacity_engine.api_documents import TokenDoc
 
 from ..host import Transaction
 from ..refusals import Invalid, NotFound, NotSignedIn
@@ -34,11 +36,6 @@ _BEARER = sa.select(table_of(Player)).where(
     _TOKENS.digest == sa.bindparam("digest"),
     _TOKENS.purpose == "api",
 )
-
-
-class TokenDoc(TypedDict):
-    id: str
-    created_at: str
 
 
 def new_secret() -> str:

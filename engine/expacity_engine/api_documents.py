@@ -1,0 +1,176 @@
+"""The API's answers, which the server writes and the client reads.
+
+A class's name, less `Doc`, and its docstring are those of its schema in OpenAPI.
+"""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from .documents import PositionDoc
+
+SeatState = Literal["open", "invited", "joined", "declined", "expired"]
+
+
+class OptionsDoc(TypedDict):
+    turn_time: str
+    on_timeout: str
+    advice: bool
+    public: bool
+    rules: str
+
+
+class TenureDoc(TypedDict):
+    """Who held a seat, from which event to which. `last_event` is null while they still do."""
+
+    name: str
+    first_event: int
+    last_event: int | None
+
+
+class SeatingDoc(TypedDict):
+    """`bot` is the level that plays the seat now; `away` if it only stands in for a person."""
+
+    name: str
+    state: SeatState
+    bot: str | None
+    away: bool
+    wants_cancel: bool
+    tenures: NotRequired[list[TenureDoc]]
+
+
+class ViewDoc(PositionDoc):
+    """A game as the caller sees it. Until `clock` is `running`, `deadline` is a forecast.
+
+    `seats` is by seat number, and `timezone` is the caller's own.
+    """
+
+    id: str
+    deadline: str | None
+    clock: Literal["running", "stopped"]
+    timezone: str
+    fingerprint: str | None
+    finished_at: NotRequired[str | None]
+    options: OptionsDoc
+    seats: list[SeatingDoc]
+
+
+class HintDoc(TypedDict):
+    orders: str
+    points: int
+    reason: str
+
+
+class ListedDoc(TypedDict):
+    """`waits_for_you` says what you owe this game: a `turn`, or an answer to an `invitation`."""
+
+    id: str
+    status: str
+    turn: int
+    to_move: str | None
+    waits_for_you: Literal["turn", "invitation"] | None
+    deadline: str | None
+    turn_time: str
+    players: list[str]
+    scores: list[int]
+    winners: list[str]
+
+
+class GamesDoc(TypedDict):
+    """`timezone` and `bounce` are the caller's, as in `/me`."""
+
+    games: list[ListedDoc]
+    timezone: str
+    bounce: str | None
+
+
+class LegalDoc(TypedDict):
+    orders: list[str]
+
+
+class EventsDoc(TypedDict):
+    """Each event has `seq`, `time`, `by`, `type`, a sentence as `text`, and its own fields."""
+
+    events: list[dict[str, Any]]
+
+
+class PlayedDoc(EventsDoc):
+    applied: int
+    view: ViewDoc
+
+
+class HintsDoc(TypedDict):
+    hints: list[HintDoc]
+
+
+class PlanDoc(TypedDict):
+    """`orders` is null without a plan. `least` is what its roofs must score, if it is guarded."""
+
+    orders: str | None
+    turn: int | None
+    least: dict[str, int]
+    warning: str | None
+
+
+class RemarkDoc(TypedDict):
+    id: int
+    time: str
+    name: str
+    text: str
+
+
+class TalkDoc(TypedDict):
+    talk: list[RemarkDoc]
+
+
+class NoteDoc(TypedDict):
+    text: str
+
+
+class MeDoc(TypedDict):
+    """`bounce` says why mail to `email` fails. `pending_email` awaits its code."""
+
+    name: str
+    email: str | None
+    pending_email: str | None
+    aliases: list[str]
+    bounce: str | None
+    autokeep: bool
+    mail: str
+    timezone: str
+    quiet: str
+    vacation_until: str | None
+    vacation_days_left: float
+
+
+class TokenDoc(TypedDict):
+    id: str
+    created_at: str
+
+
+class SignedInDoc(TypedDict):
+    """The token is shown this once."""
+
+    name: str
+    token: str
+
+
+class TokensDoc(TypedDict):
+    """`current` is the id of the token that asked."""
+
+    tokens: list[TokenDoc]
+    current: str
+
+
+class DoneDoc(TypedDict):
+    message: str
+
+
+class ProblemDoc(TypedDict):
+    """`code` is stable. `applied` is how many of the orders stand."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    applied: NotRequired[int]
+    retry_after: NotRequired[int]
