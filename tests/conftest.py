@@ -2,11 +2,15 @@
 
 import os
 import secrets
-from contextlib import closing
+import shutil
+from contextlib import ExitStack, closing
+from itertools import count
 from random import Random
 
 import pytest
 
+from expacity_server.store.database import Database
+from expacity_server.store.schema import migrate
 from tests.support.club import Club
 from tests.support.dovecot import Dovecot
 from tests.support.postgres import Postgres
@@ -52,17 +56,58 @@ def require(pytestconfig):
 @pytest.fixture(scope="session")
 def postgres(require):
     require(Postgres.programs(), "PostgreSQL")
-    with Postgres() as cluster:
+    with Postgres(durable=False) as cluster:  # The proof, which crashes one, has its own.
         yield cluster
 
 
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    file = tmp_path_factory.mktemp("template") / "expacity.db"
+    migrated(f"sqlite:///{file}")
+    return file
+
+
+@pytest.fixture(scope="session")
+def migrated_postgresql(postgres):
+    with postgres.database() as url:
+        yield migrated(url)
+
+
+def migrated(url):
+    with closing(Database(url)) as database:
+        migrate(database)
+    return url
+
+
 @pytest.fixture
-def database_url(request, tmp_path):
-    if request.config.getoption("--postgresql"):
-        with request.getfixturevalue("postgres").database() as url:
-            yield url
-    else:
-        yield f"sqlite:///{tmp_path / 'expacity.db'}"
+def on_postgresql(request):
+    return getattr(request, "param", request.config.getoption("--postgresql"))
+
+
+@pytest.fixture
+def new_database(request, on_postgresql, tmp_path):
+    """`new_database()` is the URL of an empty database, of the kind that the test runs on."""
+    fixture, made = request.getfixturevalue, count()
+
+    def make(*, with_tables=False):
+        if on_postgresql:
+            template = fixture("migrated_postgresql") if with_tables else None
+            return stack.enter_context(fixture("postgres").database(like=template))
+        number = next(made)
+        file = (tmp_path / f"other{number}" if number else tmp_path) / "expacity.db"
+        if with_tables:
+            file.parent.mkdir(exist_ok=True)
+            shutil.copy(fixture("migrated_sqlite"), file)
+        return f"sqlite:///{file}"
+
+    with ExitStack() as stack:
+        yield make
+
+
+@pytest.fixture
+def database_url(request, new_database):
+    """Empty, unless the test has a `club`: copying its tables is quicker than migrating."""
+    return new_database(with_tables="club" in request.fixturenames)
 
 
 @pytest.fixture

@@ -38,12 +38,12 @@ def launcher():
 
 
 @pytest.fixture
-def run(launcher, require, pytestconfig, tmp_path):
+def run(launcher, require, on_postgresql, tmp_path):
     require(Dovecot.program(), "Dovecot, with IMAP and LMTP,")
-    if postgresql := pytestconfig.getoption("--postgresql"):
+    if on_postgresql:
         require(Postgres.programs(), "PostgreSQL")
     return lambda plan, **more: prove(
-        replace(plan, postgresql=postgresql, **more), launcher, tmp_path
+        replace(plan, postgresql=on_postgresql, **more), launcher, tmp_path
     )
 
 

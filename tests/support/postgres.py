@@ -18,8 +18,8 @@ class Postgres:
         found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
         return next((Path(each).resolve().parent for each in found if each), None)
 
-    def __init__(self, within=None):
-        self.port = free_port()
+    def __init__(self, within=None, *, durable=True):
+        self.port, self.durable = free_port(), durable
         self.folder = Path(tempfile.mkdtemp(prefix="expacity-pg-", dir=within))
         self.user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
 
@@ -36,6 +36,8 @@ class Postgres:
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
+        if not self.durable:
+            options += " -c fsync=off -c full_page_writes=off"
         self._run("pg_ctl", "start", "--wait", "-o", options, "-l", self.folder / "log")
 
     def stop(self):
@@ -47,10 +49,11 @@ class Postgres:
         return subprocess.run(command).returncode == 0
 
     @contextmanager
-    def database(self):
-        """The URL of a new, empty database."""
+    def database(self, like=None):
+        """The URL of a new database: empty, or a copy of the one whose URL is `like`."""
         name = f"test_{uuid.uuid4().hex}"
-        self._execute(f"CREATE DATABASE {name}")
+        template = like.rpartition("/")[2] if like else "template1"
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         yield self._url(name)
         self._execute(f"DROP DATABASE {name} WITH (FORCE)")
 

@@ -28,9 +28,9 @@ def backup(admin, game, tmp_path):
     return file
 
 
-def test_a_restored_host_has_every_row_and_plays_on(admin, club, game, backup, other_url):
+def test_a_restored_host_has_every_row_and_plays_on(admin, club, game, backup, new_database):
     before = contents(club.host)
-    admin.use(other_url)
+    admin.use(other_url := new_database())
     assert admin("restore", backup) == 0
     club.restart(database_url=other_url)
     assert contents(club.host) == before
@@ -149,7 +149,8 @@ def test_a_newer_versions_backup_replaces_nothing(admin, club, backup):
     assert contents(club.host) == before
 
 
-def test_the_time_since_a_backup_is_given_back(club, game, other_url, tmp_path):
+def test_the_time_since_a_backup_is_given_back(club, game, new_database, tmp_path):
+    other_url = new_database()
     club.accept_mail()
     club.wait("1d")
     before = club.match(game).game
