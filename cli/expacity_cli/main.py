@@ -17,11 +17,15 @@ from .failures import Failure
 from .session import Session, shared_options
 
 COMMANDS = {
-    "Learn": {"demo": "demo", "commands.offline": "rules cards"},
-    "Look": {"commands.looking": "games board log legal hint wait"},
-    "Move": {"commands.moving": "play zone build take roof claim end keep undo plan"},
+    "Learn": {"demo": "demo", "commands.rules": "rules cards"},
+    "Look": {"commands.views": "games board log legal hint wait"},
+    "Move": {"commands.orders": "play zone build take roof claim end keep undo plan"},
     "Start a game": {"commands.lobby": "new join decline replace start rematch"},
-    "At the table": {"commands.table": "talk notes vacation back hand-over resign cancel"},
+    "At the table": {
+        "commands.talk": "talk notes",
+        "commands.account": "vacation",
+        "commands.seats": "back hand-over resign cancel",
+    },
     "Check a game": {"commands.records": "export verify"},
     "Try bots and cards": {"commands.arena": "arena balance"},
     "Your account": {

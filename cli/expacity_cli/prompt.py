@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from . import reports, screens, terminal, turns
 from .api import Json
-from .commands.offline import rules
+from .commands.rules import rules
 from .failures import Failure
 from .session import Session
 
@@ -51,7 +51,7 @@ class Prompt:
         try:
             self._await_turn()
             while not turns.is_over(self.view):
-                line = input(f"{terminal.harmless(self.view['phase'])}> ")
+                line = input(f"{terminal.printable(self.view['phase'])}> ")
                 line = line.strip().removeprefix("expacity ")
                 if line.lower() in ("quit", "exit", "q"):
                     return False

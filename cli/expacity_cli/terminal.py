@@ -78,7 +78,7 @@ def table(rows: Iterable[Sequence[object]], indent: str = "", *, wrap: bool = Tr
     return wrapped(lines, hanging) if wrap and sys.stdout.isatty() else list(lines)
 
 
-def harmless(text: str) -> str:
+def printable(text: str) -> str:
     """Text with `?` for each character that could steer a terminal or reorder a line."""
     if text.isprintable():
         return text
@@ -104,7 +104,7 @@ def _shows_colour(stream: TextIO) -> bool:
 
 
 def _paint(span: Span, colour: bool) -> str:
-    text = harmless(span.text)
+    text = printable(span.text)
     if not colour or span.style == "plain":
         return text
     if span.style == "owner":

@@ -126,3 +126,16 @@ def test_a_damaged_settings_file_is_named(shell, tmp_path):
 
 def test_the_address_of_the_api_names_its_server(shell, wire):
     assert f"{wire.url} " in shell(f"signup zed --server {wire.url}/api/v1/").err
+
+
+def test_a_vacation_that_ends_early_gives_its_days_back(shell, game, mover):
+    assert "until Mon 11 Jan 12:00 UTC, with 23 days left" in shell("vacation 7d", mover).out
+    assert "until Mon 11 Jan" in shell("vacation", mover).out
+    assert "none now, with 30 days left" in shell("vacation off", mover).out
+
+
+def test_a_duration_may_spell_out_its_unit(shell, game, mover):
+    assert shell("vacation 2 Weeks --json", mover).json["vacation_days_left"] == 16
+    assert "one unit" in shell("vacation 1 month", mover, status=1).err
+    made = shell("new bot:easy --turn-time '1 day' --json", mover).json
+    assert made["options"]["turn_time"] == "1d"

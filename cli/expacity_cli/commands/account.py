@@ -1,15 +1,14 @@
-"""A player's settings and data."""
+"""A player's settings, vacation and data."""
 
 from typing import Annotated
 from urllib.parse import quote
 
 import typer
 
-from .. import logins, terminal
+from .. import logins, screens, terminal
 from ..api import Json
 from ..failures import WrongUsage
 from ..session import Yes, make_sure, session_of, warn_of_bounce
-from .table import vacation_of
 
 SETTINGS = ("name", "email", "mail", "timezone", "quiet", "autokeep")
 
@@ -42,6 +41,28 @@ def set_(
         session.report(me, f"A code is on its way to {value}. Run 'expacity confirm CODE'.")
     else:
         session.report(me, f"{name} is now {_word(me[name])}.")
+
+
+def vacation(
+    ctx: typer.Context,
+    duration: Annotated[list[str] | None, typer.Argument(metavar="[TIME|off]")] = None,
+) -> None:
+    """Stop your clocks in all games for a while.
+
+    \b
+      expacity vacation 7d
+      expacity vacation off    come back early, and keep the unused days
+      expacity vacation        see how many days are left
+    """
+    session = session_of(ctx)
+    wanted = " ".join(duration or ()).lower()
+    if not duration:
+        me = session.api.get("/me")
+    elif wanted == "off":
+        me = session.api.send("DELETE", "/me/vacation")
+    else:
+        me = session.api.send("PUT", "/me/vacation", {"duration": wanted})
+    session.show(me, lambda it: [f"Vacation: {_vacation(it)}."])
 
 
 @account.callback(invoke_without_command=True)
@@ -85,13 +106,19 @@ def unalias(ctx: typer.Context, address: Annotated[str, typer.Argument(metavar="
     session.report(me, f"Replies from {address} do not count as yours.")
 
 
+def _vacation(me: Json) -> str:
+    until = me["vacation_until"]
+    now = f"until {screens.moment(until, me['timezone'])}" if until else "none now"
+    return f"{now}, with {me['vacation_days_left']:g} days left this year"
+
+
 def _rows(me: Json) -> list[tuple[str, str]]:
     rows = [(name, _word(me[name])) for name in SETTINGS]
     if me["pending_email"]:
         rows.append(("unconfirmed", f"{me['pending_email']}; run 'expacity confirm CODE'"))
     if me["aliases"]:
         rows.append(("aliases", ", ".join(me["aliases"])))
-    return [*rows, ("vacation", vacation_of(me))]
+    return [*rows, ("vacation", _vacation(me))]
 
 
 def _word(value: str | bool | None) -> str:

@@ -81,7 +81,7 @@ def join(ctx: typer.Context, game: Game = None, share: Entropy = None) -> None:
     session = session_of(ctx)
     path = _invitation(session, game)
     view = session.api.send("POST", f"{path}/join", {"entropy": entropy(share)})
-    session.report(view, f"You have joined {view['id']}.", *_prospect(view))
+    session.report(view, f"You have joined {view['id']}.", *_what_next(view))
 
 
 def decline(ctx: typer.Context, game: Game = None) -> None:
@@ -108,7 +108,7 @@ def replace(
     """
     session = session_of(ctx)
     view = session.api.send("POST", f"{_unstarted(session)}/replace", {"name": name, "who": who})
-    session.report(view, f"The seat of {name} goes to {who}.", *_prospect(view))
+    session.report(view, f"The seat of {name} goes to {who}.", *_what_next(view))
 
 
 def start(ctx: typer.Context) -> None:
@@ -119,7 +119,7 @@ def start(ctx: typer.Context) -> None:
     """
     session = session_of(ctx)
     view = session.api.send("POST", f"{_unstarted(session)}/start")
-    session.report(view, *_prospect(view))
+    session.report(view, *_what_next(view))
 
 
 def _invitation(session: Session, game: str | None) -> str:
@@ -134,10 +134,10 @@ def _unstarted(session: Session) -> str:
 def _announce(session: Session, view: Json) -> None:
     session.show(view, lambda it: [it["id"]])
     if not session.json:
-        terminal.tell(*_prospect(view))
+        terminal.tell(*_what_next(view))
 
 
-def _prospect(view: Json) -> list[str]:
+def _what_next(view: Json) -> list[str]:
     if view["status"] != "running":
         return [*screens.standing(view)]
     first = "You are" if view["you"]["next"] else f"{view['to_move']} is"

@@ -1,4 +1,4 @@
-"""Commands that change nothing."""
+"""Commands that show games, and change nothing."""
 
 from collections.abc import Iterator
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Learning the game, with no server."""
+"""The rules and the cards, which need no server."""
 
 from pathlib import Path
 from typing import Annotated

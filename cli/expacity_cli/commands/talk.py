@@ -1,0 +1,67 @@
+"""Table talk and private notes."""
+
+from typing import Annotated
+
+import typer
+
+from .. import terminal
+from ..api import Json
+from ..failures import WrongUsage
+from ..session import session_of
+
+Words = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", show_default=False)]
+
+
+def talk(
+    ctx: typer.Context,
+    text: Words = None,
+    erase: Annotated[int | None, typer.Option(min=1, metavar="N", help="Erase remark N.")] = None,
+) -> None:
+    """Say something to the table, or read what was said.
+
+    \b
+      expacity talk "Nice tower."
+      expacity talk
+      expacity talk --erase 7
+    """
+    session = session_of(ctx)
+    if text and erase:
+        raise WrongUsage("Give either a text or --erase, not both.")
+    path = f"{session.path()}/talk"
+    if text:
+        answer = session.api.send("POST", path, {"text": " ".join(text)})
+        session.report(answer, "Said. The others read it in their next turn mail.")
+    elif erase:
+        session.report(session.api.send("DELETE", f"{path}/{erase}"), "Erased.")
+    else:
+        answer = session.api.get(path)
+        session.show(answer, _remarks)
+        if not answer["talk"]:
+            terminal.tell("Nobody has said anything yet.")
+
+
+def notes(
+    ctx: typer.Context,
+    text: Words = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Erase your notes first.")] = False,
+) -> None:
+    """Add a line to your private notes on a game, or read them.
+
+    \b
+      expacity notes "bob wants the park"
+      expacity notes
+      expacity notes --clear
+    """
+    session = session_of(ctx)
+    path = f"{session.path()}/note"
+    answer = {"text": ""} if clear else session.api.get(path)
+    if text or clear:
+        lines = [*answer["text"].splitlines(), " ".join(text or ())]
+        answer = session.api.send("PUT", path, {"text": "\n".join(lines)})
+    session.show(answer, lambda it: it["text"].splitlines())
+    if not answer["text"]:
+        terminal.tell("You have no notes on this game.")
+
+
+def _remarks(answer: Json) -> list[str]:
+    return terminal.table((each["id"], f"{each['name']}:", each["text"]) for each in answer["talk"])
