@@ -1,17 +1,19 @@
 """A view as JSON. The API serves it; the terminal, mail and pages all draw from it."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypedDict
 
 from . import limits
-from .cards import LOTS, HeightCap, RuleSet
+from .cards import LOTS, Contract, HeightCap, RuleSet
 from .city import buildings, free_places, terms, worth
+from .conditions import condition
 from .contracts import progress
 from .goals import standings
 from .phrase import ENGLISH, Language
 from .referee import next_step
 from .state import Phase, Status, Table, View
-from .wording import arithmetic, condition, measure
+from .wording import arithmetic, measure
 
 
 class TileDoc(TypedDict):
@@ -168,7 +170,7 @@ def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH)
         ],
         "free": [*free_places(table.city)] if table.status == "running" else [],
         "players": [_player(table, seat, names[seat]) for seat in table.order or names],
-        "you": None if seen.seat is None else _you(seen, seen.seat, names[seen.seat]),
+        "you": None if seen.seat is None else _you(seen, seen.seat, names[seen.seat], language),
         "winners": [names[seat] for seat in table.winners],
     }
 
@@ -186,10 +188,15 @@ def describe_cards(rules: RuleSet, language: Language = ENGLISH) -> CardsDoc:
             for goal in rules.goals.values()
         ],
         "contracts": [
-            {"id": card.id, "points": card.points, "text": condition(rules, card)}
+            {"id": card.id, "points": card.points, "text": _condition(rules, card, language)}
             for card in rules.contracts.values()
         ],
     }
+
+
+@lru_cache(maxsize=1024)
+def _condition(rules: RuleSet, contract: Contract, language: Language) -> str:
+    return language.say(condition(rules, contract))
 
 
 def _goal(table: Table, name: str, names: Mapping[int, str]) -> GoalDoc:
@@ -221,7 +228,7 @@ def _player(table: Table, seat: int, name: str) -> PlayerDoc:
     }
 
 
-def _you(seen: View, seat: int, name: str) -> YouDoc:
+def _you(seen: View, seat: int, name: str, language: Language) -> YouDoc:
     table, hand = seen.table, seen.hand
     rules, city = table.rules, table.city
     own = buildings(city, seat)
@@ -232,7 +239,7 @@ def _you(seen: View, seat: int, name: str) -> YouDoc:
         return {
             "id": card,
             "points": held.points,
-            "text": condition(rules, held),
+            "text": _condition(rules, held, language),
             "claimable": have == need,
             "have": have,
             "need": need,
@@ -255,5 +262,5 @@ def _you(seen: View, seat: int, name: str) -> YouDoc:
         "roofs": roofs,
         "caps": {lot: limits.height_cap(table, seat, lot) for lot in LOTS},
         "can_undo": to_move and not limits.why_not_undo(table),
-        "next": next_step(seen) if to_move else None,
+        "next": language.say(next_step(seen)) if to_move else None,
     }

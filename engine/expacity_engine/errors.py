@@ -3,16 +3,27 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from .phrase import Phrase, Text, WordedError
 
-class OrderError(Exception):
-    """An order that was not played. Its text names the order, the rule and the way out."""
+
+class OrderError(WordedError):
+    """An order that was not played. Its phrase names the order, the rule and the way out.
+
+    `why` is the same without the order, and `reason` is `why` in English.
+    """
 
     code = "order"
 
-    def __init__(self, order: object, reason: str) -> None:
-        super().__init__(f"{order}: {reason}" if order else reason)
-        self.order = str(order)
-        self.reason = reason
+    def __init__(self, order: object, reason: Text) -> None:
+        self.order, self.why = str(order), reason
+        super().__init__(about(self.order, reason) if order else reason)
+
+    @property
+    def reason(self) -> str:
+        return str(self.why)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.order, self.why), self.__dict__
 
 
 class Unreadable(OrderError):
@@ -33,12 +44,17 @@ class OutOfTurn(Illegal):
     code = "not-your-turn"
 
 
-class BadRules(ValueError):
+class BadRules(WordedError, ValueError):
     """A rule set that cannot be played. Its text names the entry and the cause."""
 
 
-class BadRecord(ValueError):
+class BadRecord(WordedError, ValueError):
     """A record that does not check. Its text names the first event that fails, and why."""
+
+
+def about(subject: Text, fault: Text) -> Phrase:
+    """A fault, after the order, entry or event that has it."""
+    return Phrase("{subject}: {fault}", subject=subject, fault=fault)
 
 
 def excerpt(text: object, length: int = 40) -> str:
@@ -48,7 +64,7 @@ def excerpt(text: object, length: int = 40) -> str:
     return shown + "..." if len(whole) > length else shown
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A suggestion to append to a message, or nothing when no choice is close."""
+def did_you_mean(word: str, choices: Iterable[str]) -> Phrase | None:
+    """A suggestion to append to a message, with its "; ", or None when no choice is close."""
     close = get_close_matches(word[:40], list(choices), n=1)
-    return f"; did you mean '{close[0]}'?" if close else ""
+    return Phrase("; did you mean '{choice}'?", choice=close[0]) if close else None

@@ -7,11 +7,25 @@ the event's version and add an upcaster in `log.py`.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Final, Literal, TypedDict
 
 from .cards import HeightCap, RuleSet
 from .city import Term
 from .places import Place
+
+CancelReason = Literal[
+    "no player is left",
+    "the players agreed to",
+    "its creator called it off",
+    "a player has left",
+    "not everyone joined in time",
+]
+"""Ids, though they read as English: they stand in hashed logs, so none may change."""
+NOBODY_LEFT: Final = "no player is left"
+AGREED: Final = "the players agreed to"
+CALLED_OFF: Final = "its creator called it off"
+PLAYER_LEFT: Final = "a player has left"
+NOT_JOINED: Final = "not everyone joined in time"
 
 
 class Award(TypedDict):
@@ -150,7 +164,7 @@ class Finished:
 
 @dataclass(slots=True)
 class Cancelled:
-    """The game was called off."""
+    """The game was called off. `reason` is a `CancelReason`."""
 
     reason: str
 

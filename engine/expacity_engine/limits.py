@@ -1,7 +1,8 @@
 """The limits on zoning, building and roofing. Each check gives its objection, or None."""
 
-from .cards import COMMERCIAL, LOTS, NOUNS, RESIDENTIAL
+from .cards import COMMERCIAL, LOTS, RESIDENTIAL
 from .city import City, buildings
+from .phrase import Phrase, Plural
 from .places import Place, neighbours
 from .state import Table
 
@@ -11,6 +12,12 @@ TALLEST_HOME = 3
 LOWEST_ROOF = {RESIDENTIAL: 1, COMMERCIAL: 4}
 MAX_UNDOS = 50
 """In one turn. It bounds the log, and cannot keep a turn from being finished."""
+
+# `legal` meets these in nearly every position, so they are made once.
+_RIVALS = Phrase("a rival has built on that lot; pick an empty one or your own")
+_RAISED = Phrase("a building gains at most one block a turn; build elsewhere or take")
+_NO_SUPPLY = Phrase("your supply is empty; take a block first")
+_NO_UNDO = Phrase("there is nothing to take back; undo stops at the turn's start and at each draw")
 
 
 def height_cap(table: Table, seat: int, lot: str) -> int:
@@ -34,67 +41,80 @@ def unfinished(city: City, seat: int) -> list[Place]:
     return [place for place, site in buildings(city, seat).items() if not site.roofed]
 
 
-def why_not_zone(city: City, at: Place) -> str | None:
+def why_not_zone(city: City, at: Place) -> Phrase | None:
     if at in city:
-        return f"a tile ({city[at].tile}) already lies there; pick a free place"
+        return Phrase("a tile ({tile}) already lies there; pick a free place", tile=city[at].tile)
     if not any(near in city for near in neighbours(at)):
-        return "a tile must share an edge with another; pick a free place next to the city"
+        return Phrase("a tile must share an edge with another; pick a free place next to the city")
     return None
 
 
-def why_not_take(table: Table, seat: int, blocks: int) -> str | None:
+def why_not_take(table: Table, seat: int, blocks: int) -> Phrase | None:
     reserve = table.players[seat].reserve
     if not reserve:
-        return "your reserve is empty; build instead"
+        return Phrase("your reserve is empty; build instead")
     left = table.actions_left
     if blocks > reserve and reserve < left:
-        return f"your reserve holds only {reserve}; take {reserve}"
+        return Phrase("your reserve holds only {reserve}; take {reserve}", reserve=reserve)
     if not 1 <= blocks <= left:
-        return f"each block is one action, and you have {left} left; take {left}"
+        return Phrase("each block is one action, and you have {left} left; take {left}", left=left)
     return None
 
 
-def why_not_build(table: Table, seat: int, at: Place) -> str | None:
+def why_not_build(table: Table, seat: int, at: Place) -> Phrase | None:
     site = table.city.get(at)
     if site is None:
-        return "no tile lies there; build on an empty lot or your own unfinished building"
+        return Phrase("no tile lies there; build on an empty lot or your own unfinished building")
     if site.tile not in LOTS:
-        return f"nothing is built on the {site.tile}; pick a residential or commercial lot"
+        return Phrase(
+            "nothing is built on the {tile}; pick a residential or commercial lot", tile=site.tile
+        )
     if site.owner not in (None, seat):
-        return "a rival has built on that lot; pick an empty one or your own"
+        return _RIVALS
     if site.roofed:
-        return "a roofed building never grows; pick another lot"
+        return Phrase("a roofed building never grows; pick another lot")
     if at in table.raised:
-        return "a building gains at most one block a turn; build elsewhere or take"
+        return _RAISED
     if not table.players[seat].supply:
-        return "your supply is empty; take a block first"
+        return _NO_SUPPLY
     if not site.floors:
         if len(places := unfinished(table.city, seat)) >= MAX_UNFINISHED:
-            return (
-                f"you have {len(places)} unfinished buildings ({', '.join(places)}); roof one first"
+            return Phrase(
+                "you have {count} unfinished buildings ({places}); roof one first",
+                count=len(places),
+                places=", ".join(places),
             )
     elif site.floors >= (cap := height_cap(table, seat, site.tile)):
         return _too_high(table, site.tile, cap)
     return None
 
 
-def why_not_roof(table: Table, seat: int, at: Place) -> str | None:
+def why_not_roof(table: Table, seat: int, at: Place) -> Phrase | None:
     site = table.city.get(at)
     if site is None or site.owner != seat:
-        places = ", ".join(unfinished(table.city, seat)) or "none"
-        return f"you have no building there; your unfinished ones: {places}"
+        if places := ", ".join(unfinished(table.city, seat)):
+            return Phrase(
+                "you have no building there; your unfinished ones: {places}", places=places
+            )
+        return Phrase("you have no building there; your unfinished ones: none")
     if site.roofed:
-        return "that building has its roof already; roof another, or end"
+        return Phrase("that building has its roof already; roof another, or end")
     if site.floors < (lowest := LOWEST_ROOF[site.tile]):
-        return f"an office needs {lowest} floors for a roof, and this has {site.floors}; build on"
+        return Phrase(
+            "an office needs {lowest} floors for a roof, and this has {floors}; build on",
+            lowest=lowest,
+            floors=site.floors,
+        )
     return None
 
 
-def why_not_undo(table: Table) -> str | None:
+def why_not_undo(table: Table) -> Phrase | None:
     if not table.can_undo:
-        return "there is nothing to take back; undo stops at the turn's start and at each draw"
+        return _NO_UNDO
     if table.undos >= MAX_UNDOS:
-        return f"a turn allows {MAX_UNDOS} undos; play on, and try ideas with a dry run"
+        return Phrase(
+            "a turn allows {most} undos; play on, and try ideas with a dry run", most=MAX_UNDOS
+        )
     return None
 
 
@@ -107,9 +127,14 @@ def building_places(table: Table, seat: int) -> list[Place]:
     ]
 
 
-def _too_high(table: Table, lot: str, cap: int) -> str:
+def _too_high(table: Table, lot: str, cap: int) -> Phrase:
     if lot == RESIDENTIAL and cap == TALLEST_HOME:
-        return f"a home never passes {TALLEST_HOME} floors; roof it"
-    who = "anyone roofs" if table.height_cap == "city" else "you roof"
-    floors = "1 floor" if cap == 1 else f"{cap} floors"
-    return f"your {NOUNS[lot]}s may rise to {floors} until {who} one of that height"
+        return Phrase("a home never passes {most} floors; roof it", most=TALLEST_HOME)
+    floors = Plural("{n} floor", "{n} floors", cap)
+    if lot == RESIDENTIAL:
+        limit = Phrase("your homes may rise to {floors}", floors=floors)
+    else:
+        limit = Phrase("your offices may rise to {floors}", floors=floors)
+    if table.height_cap == "city":
+        return Phrase("{limit} until anyone roofs one of that height", limit=limit)
+    return Phrase("{limit} until you roof one of that height", limit=limit)

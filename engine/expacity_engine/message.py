@@ -8,10 +8,11 @@ from .errors import Illegal
 from .events import Event, Roofed
 from .folding import advance
 from .orders import BEST, End, Keep, Order, Roof, Undo
+from .phrase import Phrase
 from .referee import decide, granted
 from .state import State, view
 
-_RAN_OVER = "your turn is over by then; leave out what follows its end and keep"
+_RAN_OVER = Phrase("your turn is over by then; leave out what follows its end and keep")
 
 
 @dataclass(slots=True)
@@ -52,7 +53,7 @@ def play(
             events = decide(trial.state, seat, _advised(trial.state, seat, order))
         except Illegal as error:
             ran_over = state.table.to_move == seat != trial.state.table.to_move
-            standing.error = type(error)(order, _RAN_OVER if ran_over else error.reason)
+            standing.error = type(error)(order, _RAN_OVER if ran_over else error.why)
             return standing
         draws = isinstance(order, Roof | End)
         if draws and dry_run:

@@ -17,6 +17,7 @@ from .errors import Illegal, Unreadable, excerpt
 from .message import play
 from .notation import USAGE, phrases, read_order
 from .orders import End, Order, Roof, Undo, Zone
+from .phrase import Phrase
 from .places import Place, read_place
 from .state import State
 
@@ -42,9 +43,11 @@ def read_plan(text: str, rules: RuleSet) -> Plan:
         else:
             plan[-1].append(_step(phrase, rules, plan[-1]))
     if not all(plan):
-        raise Unreadable("", "a plan needs orders, and so does each side of an 'otherwise'")
+        raise Unreadable("", Phrase("a plan needs orders, and so does each side of an 'otherwise'"))
     if len(plan) > MAX_TURNS:
-        raise Unreadable("", f"a plan may hold at most {MAX_TURNS} alternative turns")
+        raise Unreadable(
+            "", Phrase("a plan may hold at most {most} alternative turns", most=MAX_TURNS)
+        )
     phrases(write_plan(plan))  # Written out in full, it must still be within the limits.
     return plan
 
@@ -130,13 +133,20 @@ def _attempts(
 def _shortfall(points: dict[Place, int], least: Mapping[Place, int]) -> Illegal | None:
     for at, scored in points.items():
         if scored < least.get(at, scored):
-            return Illegal(Roof(at), f"it would score {scored}, and you planned on {least[at]}")
+            return Illegal(
+                Roof(at),
+                Phrase(
+                    "it would score {points}, and you planned on {planned}",
+                    points=scored,
+                    planned=least[at],
+                ),
+            )
     return None
 
 
 def _as_if_to_move(state: State, seat: int) -> State:
     if not state.hands[seat].tiles:
-        raise Illegal("", "you hold no tile to plan a turn with")
+        raise Illegal("", Phrase("you hold no tile to plan a turn with"))
     state = state.copy()
     table = state.table
     table.to_move, table.phase, table.raised, table.actions_left = seat, "zoning", (), 0
@@ -152,17 +162,19 @@ def _step(phrase: str, rules: RuleSet, before: list[Step]) -> Step:
     """An order and its fallbacks, which may leave out the words that they share with it."""
     choices = [phrase] if phrase.startswith("keep ") else phrase.split(" or ")
     if len(choices) > MAX_FALLBACKS:
-        raise Unreadable(excerpt(phrase), f"an order may have at most {MAX_FALLBACKS} choices")
+        raise Unreadable(
+            excerpt(phrase), Phrase("an order may have at most {most} choices", most=MAX_FALLBACKS)
+        )
     if len(choices) > 1 and any(_draws(order) for step in before for order in step):
         raise Unreadable(
             excerpt(phrase),
-            "fallbacks end at the first roof or end; only a keep has wishes after it",
+            Phrase("fallbacks end at the first roof or end; only a keep has wishes after it"),
         )
     step = [read_order(choices[0], rules)]
     for choice in choices[1:]:
         step.append(read_order(_in_full(choice, step[-1]), rules))
     if any(isinstance(order, Undo) for order in step):
-        raise Unreadable("undo", "a plan has nothing to take back; leave it out")
+        raise Unreadable("undo", Phrase("a plan has nothing to take back; leave it out"))
     return step
 
 

@@ -5,14 +5,16 @@ from typing import TypeVar
 from . import events as ev
 from . import limits
 from .city import buildings, free_places, terms, worth
+from .conditions import condition
 from .contracts import holds
 from .dice import draw
 from .errors import Illegal, OutOfTurn
 from .folding import evolve
 from .goals import shares, standings
 from .orders import ALL, Build, Claim, End, Keep, Order, Roof, Take, Undo, Zone
-from .state import Phase, State, Table, View, view
-from .wording import condition
+from .phases import PHASE_NAMES
+from .phrase import Joined, Listed, Phrase, Plural
+from .state import Phase, State, Status, Table, View, view
 
 DRAW = 2
 
@@ -23,6 +25,12 @@ _PHASES: dict[type, Phase] = {
     Roof: "completion",
     Claim: "completion",
     End: "completion",
+}
+_NOT_TO_MOVE: dict[Status, Phrase] = {
+    "waiting": Phrase("the game is waiting"),
+    "running": Phrase("it is not your turn"),
+    "finished": Phrase("the game is finished"),
+    "cancelled": Phrase("the game is cancelled"),
 }
 
 Action = TypeVar("Action", ev.Zoned, ev.Took, ev.Built)
@@ -36,14 +44,14 @@ def decide(state: State, seat: int, order: Order) -> list[ev.Event]:
     seen = view(state, seat)
     table, hand = seen.table, seen.hand
     if table.to_move != seat:
-        running = table.status == "running"
-        raise OutOfTurn(order, "it is not your turn" if running else f"the game is {table.status}")
+        raise OutOfTurn(order, _NOT_TO_MOVE[table.status])
     _unless(order, _why_not_now(seen, order))
     match order:
         case Zone(tile, at):
             if tile not in hand.tiles:
                 raise Illegal(
-                    order, f"your hand holds {' and '.join(hand.tiles)}; lay one of those"
+                    order,
+                    Phrase("your hand holds {tiles}; lay one of those", tiles=Listed(hand.tiles)),
                 )
             _unless(order, limits.why_not_zone(table.city, at))
             return [_lapsing(state, ev.Zoned(seat, tile, at, limits.ACTIONS))]
@@ -67,8 +75,13 @@ def decide(state: State, seat: int, order: Order) -> list[ev.Event]:
         case Keep():
             kept = granted(order, hand.offer)
             if kept is None:
-                drew = " and ".join(hand.offer)
-                raise Illegal(order, f"you drew {drew}; keep one of those, or add 'or best'")
+                raise Illegal(
+                    order,
+                    Phrase(
+                        "you drew {drawn}; keep one of those, or add 'or best'",
+                        drawn=Listed(hand.offer),
+                    ),
+                )
             if table.phase == "planning":
                 return [ev.KeptTile(seat, kept)]
             return [ev.KeptContract(seat, kept, list(hand.offer))]
@@ -121,35 +134,48 @@ def granted(keep: Keep, offer: tuple[str, ...]) -> str | None:
     return None
 
 
-def next_step(seen: View) -> str:
+def next_step(seen: View) -> Phrase:
     """What the seat that is to move has to do now."""
     table, hand = seen.table, seen.hand
     if hand.offer:
-        return f"keep one of your draw: 'keep 1' ({hand.offer[0]}) or 'keep 2' ({hand.offer[1]})"
+        return Phrase(
+            "keep one of your draw: 'keep 1' ({first}) or 'keep 2' ({second})",
+            first=hand.offer[0],
+            second=hand.offer[1],
+        )
     if table.phase == "zoning":
-        return f"lay a tile, as in 'zone {hand.tiles[0]} {free_places(table.city)[0]}'"
+        example = Zone(hand.tiles[0], free_places(table.city)[0])
+        return Phrase("lay a tile, as in '{order}'", order=str(example))
     if table.phase == "construction":
-        actions = "1 action" if table.actions_left == 1 else f"{table.actions_left} actions"
-        return f"use your {actions} left, with 'build PLACE' or 'take'"
-    return "roof or claim if you can, then 'end'"
+        return Plural(
+            "use your {n} action left, with 'build PLACE' or 'take'",
+            "use your {n} actions left, with 'build PLACE' or 'take'",
+            table.actions_left,
+        )
+    return Phrase("roof or claim if you can, then 'end'")
 
 
-def _unless(order: Order, objection: str | None) -> None:
+def _unless(order: Order, objection: Phrase | None) -> None:
     if objection:
         raise Illegal(order, objection)
 
 
-def _why_not_now(seen: View, order: Order) -> str | None:
-    if isinstance(order, Undo):
+def _why_not_now(seen: View, order: Order) -> Phrase | None:
+    if isinstance(order, Undo) or (seen.hand.offer and isinstance(order, Keep)):
         return None
     if seen.hand.offer:
-        return None if isinstance(order, Keep) else f"a draw is waiting; {next_step(seen)}"
-    if isinstance(order, Keep):
-        return f"nothing is drawn to keep; {next_step(seen)}"
-    phase = _PHASES[type(order)]
-    if phase != seen.table.phase:
-        return f"that belongs to {phase}, and you are in {seen.table.phase}; {next_step(seen)}"
-    return None
+        fault = Phrase("a draw is waiting")
+    elif isinstance(order, Keep):
+        fault = Phrase("nothing is drawn to keep")
+    elif (phase := _PHASES[type(order)]) != seen.table.phase:
+        fault = Phrase(
+            "that belongs to {phase}, and you are in {current}",
+            phase=PHASE_NAMES[phase],
+            current=PHASE_NAMES[seen.table.phase],
+        )
+    else:
+        return None
+    return Joined("; ", [fault, next_step(seen)])
 
 
 def _lapsing(state: State, event: Action) -> Action:
@@ -166,11 +192,16 @@ def _claim(seen: View, seat: int, order: Claim) -> list[ev.Event]:
     rules, ready = seen.table.rules, claimable(seen)
     if order.contract != ALL:
         if order.contract not in seen.hand.contracts:
-            held = ", ".join(seen.hand.contracts) or "none; each roof draws one"
-            raise Illegal(order, f"you do not hold that contract; you hold {held}")
+            held = ", ".join(seen.hand.contracts) or Phrase("none; each roof draws one")
+            raise Illegal(
+                order, Phrase("you do not hold that contract; you hold {held}", held=held)
+            )
         if order.contract not in ready:
             wanted = condition(rules, rules.contracts[order.contract])
-            raise Illegal(order, f"its condition does not hold yet; first {wanted}")
+            raise Illegal(
+                order,
+                Phrase("its condition does not hold yet; first {condition}", condition=wanted),
+            )
         ready = [order.contract]
     points = {contract: rules.contracts[contract].points for contract in ready}
     return [ev.Claimed(seat, points)] if points else []

@@ -11,6 +11,7 @@ from .folding import advance, fold
 from .log import Data, canonical, decode, encode
 from .notation import read_order
 from .orders import ALL
+from .phrase import Phrase
 from .referee import decide
 from .rulebook import MAX_SEATS
 from .state import State
@@ -18,14 +19,7 @@ from .state import State
 MAX_ENTROPY = 10_000
 """Every draw hashes each seat's entropy, so this bounds the work of a replay."""
 
-_SOURCES = {
-    "commitment": "the seed hashes to",
-    "order": "the seed gives",
-    "goals": "the seed gives",
-    "hands": "the seed gives",
-    "deck": "the seed gives",
-    "drawn": "the seed gives",
-}
+_FROM_THE_SEED = ("order", "goals", "hands", "deck", "drawn")
 
 
 class Replay:
@@ -55,28 +49,37 @@ def _decoded(data: Data) -> ev.Event:
     logic = data.get("logic", LOGIC)
     if type(logic) is not int or not 1 <= logic <= LOGIC:
         raise BadRecord(
-            f"it was played by version {excerpt(logic)} of the rules' logic, which this release"
-            " does not know; try a newer one"
+            Phrase(
+                "it was played by version {version} of the rules' logic, which this release"
+                " does not know; try a newer one",
+                version=excerpt(logic),
+            )
         )
     try:
         if type(data["v"]) is int:
             return decode(data)
     except BadRules as error:
-        raise BadRecord(f"its rule set is faulty: {error}") from None
+        raise BadRecord(Phrase("its rule set is faulty: {fault}", fault=error.phrase)) from None
     except (KeyError, TypeError, ValueError):
         pass
-    raise BadRecord("its type, version and fields are not those of any event in this release")
+    raise BadRecord(
+        Phrase("its type, version and fields are not those of any event in this release")
+    )
 
 
 def _creation(told: ev.Event) -> ev.Created:
     if not isinstance(told, ev.Created):
-        raise BadRecord("a record starts with the game's creation")
+        raise BadRecord(Phrase("a record starts with the game's creation"))
     if type(told.seats) is not int or not MIN_SEATS <= told.seats <= MAX_SEATS:
-        raise BadRecord(f"a game has {MIN_SEATS} to {MAX_SEATS} seats")
+        raise BadRecord(
+            Phrase("a game has {least} to {most} seats", least=MIN_SEATS, most=MAX_SEATS)
+        )
     if told.height_cap not in get_args(HeightCap):
-        raise BadRecord(f"its 'height_cap' must be {' or '.join(get_args(HeightCap))}")
+        raise BadRecord(Phrase("its 'height_cap' must be own or city"))
     if not is_line(told.seed) or len(told.seed.encode()) > MAX_SEED:
-        raise BadRecord(f"its 'seed' must be one line of at most {MAX_SEED} bytes")
+        raise BadRecord(
+            Phrase("its 'seed' must be one line of at most {most} bytes", most=MAX_SEED)
+        )
     return create(told.rules, told.seats, told.seed, told.height_cap)
 
 
@@ -84,49 +87,62 @@ def _expected(state: State, told: ev.Event) -> list[ev.Event]:
     """What truly follows from the choice that this event tells of."""
     table = state.table
     if table.status == "finished":
-        raise BadRecord("nothing follows the end of the game")
+        raise BadRecord(Phrase("nothing follows the end of the game"))
     match told:
         case ev.Created():
-            raise BadRecord("the game has been created already")
+            raise BadRecord(Phrase("the game has been created already"))
         case ev.Cancelled():
-            raise BadRecord("the game was cancelled, so it has no result to check")
+            raise BadRecord(Phrase("the game was cancelled, so it has no result to check"))
         case ev.Finished():
-            raise BadRecord(f"the game is in turn {table.turn} of {table.rules.turns}")
+            raise BadRecord(
+                Phrase(
+                    "the game is in turn {turn} of {turns}",
+                    turn=table.turn,
+                    turns=table.rules.turns,
+                )
+            )
         case ev.Joined() | ev.Started() if table.status != "waiting":
-            raise BadRecord("the game has started already")
+            raise BadRecord(Phrase("the game has started already"))
         case ev.Started():
             if len(state.entropy) < MIN_SEATS:
-                raise BadRecord(f"a game needs {MIN_SEATS} players to start")
+                raise BadRecord(Phrase("a game needs {least} players to start", least=MIN_SEATS))
             return [deal(state)]
     _check_seat(state, told)
     if isinstance(told, ev.Joined | ev.Resigned):
         return [told]
     try:
-        events = decide(state, told.seat, read_order(_phrase(told).lower(), table.rules))
+        events = decide(state, told.seat, read_order(_order_text(told).lower(), table.rules))
     except OrderError as error:
-        raise BadRecord(f"seat {told.seat} could not play {error}") from None
+        fault = Phrase("seat {seat} could not play {refusal}", seat=told.seat, refusal=error.phrase)
+        raise BadRecord(fault) from None
     if not events:
-        raise BadRecord(f"seat {told.seat} held no contract that could be claimed")
+        raise BadRecord(
+            Phrase("seat {seat} held no contract that could be claimed", seat=told.seat)
+        )
     return events
 
 
 def _check_seat(state: State, told: ev.Joined | ev.Resigned | ev.Move) -> None:
     seat, players = told.seat, state.table.players
     if type(seat) is not int or not 0 <= seat < len(players):
-        raise BadRecord(f"there is no seat {excerpt(seat)}")
+        raise BadRecord(Phrase("there is no seat {seat}", seat=excerpt(seat)))
     has_joined = seat in dict(state.entropy)
     if isinstance(told, ev.Joined):
         if has_joined:
-            raise BadRecord(f"seat {seat} has joined already")
+            raise BadRecord(Phrase("seat {seat} has joined already", seat=seat))
         if not isinstance(told.entropy, str) or len(told.entropy) > MAX_ENTROPY:
-            raise BadRecord(f"its 'entropy' must be text of at most {MAX_ENTROPY:,} characters")
+            raise BadRecord(
+                Phrase(
+                    "its 'entropy' must be text of at most {most:,} characters", most=MAX_ENTROPY
+                )
+            )
     elif not has_joined:
-        raise BadRecord(f"seat {seat} never joined")
+        raise BadRecord(Phrase("seat {seat} never joined", seat=seat))
     elif isinstance(told, ev.Resigned) and players[seat].resigned:
-        raise BadRecord(f"seat {seat} has resigned already")
+        raise BadRecord(Phrase("seat {seat} has resigned already", seat=seat))
 
 
-def _phrase(move: ev.Move) -> str:
+def _order_text(move: ev.Move) -> str:
     """The order behind a move, as text, so that the notation checks what the record says."""
     match move:
         case ev.Zoned():
@@ -153,7 +169,20 @@ def _compare(told: Data, true: Data) -> None:
     for field, value in true.items():
         said, wanted = canonical(told[field]), canonical(value)
         if said != wanted:
+            truth = _truth(field, excerpt(wanted, 80))
             raise BadRecord(
-                f"its '{field}' is {excerpt(said, 80)},"
-                f" but {_SOURCES.get(field, 'the rules give')} {excerpt(wanted, 80)}"
+                Phrase(
+                    "its '{field}' is {value}, but {truth}",
+                    field=field,
+                    value=excerpt(said, 80),
+                    truth=truth,
+                )
             )
+
+
+def _truth(field: str, value: str) -> Phrase:
+    if field == "commitment":
+        return Phrase("the seed hashes to {value}", value=value)
+    if field in _FROM_THE_SEED:
+        return Phrase("the seed gives {value}", value=value)
+    return Phrase("the rules give {value}", value=value)

@@ -20,8 +20,9 @@ from .cards import (
     Pieces,
     RuleSet,
 )
-from .errors import BadRules, did_you_mean, excerpt
+from .errors import BadRules, about, did_you_mean, excerpt
 from .limits import LOWEST_ROOF, MAX_UNFINISHED, TALLEST_HOME
+from .phrase import Joined, Phrase, Text
 from .places import read_place
 
 MAX_TOML = 48_000
@@ -65,24 +66,31 @@ def standard_rules() -> RuleSet:
 def read_rules(toml: str) -> RuleSet:
     """The rule set that a TOML text describes. Raises `BadRules`."""
     if len(toml) > MAX_TOML:
-        raise BadRules(f"a rule set may have at most {MAX_TOML:,} characters")
+        raise BadRules(Phrase("a rule set may have at most {most:,} characters", most=MAX_TOML))
     toml = re.sub("\r\n?", "\n", toml.removeprefix("\ufeff")).replace("\u00a0", " ")
     for number, line in enumerate(toml.split("\n"), 1):
         # tomllib needs gigabytes for one key of 20,000 dotted parts.
         if len(re.findall(r"\.+", line)) > _MAX_DOTS:
-            raise BadRules(f"line {number}: more than {_MAX_DOTS} full stops; break the line up")
+            raise BadRules(
+                Phrase(
+                    "line {number}: more than {most} full stops; break the line up",
+                    number=number,
+                    most=_MAX_DOTS,
+                )
+            )
     try:
         rules = _rule_set(tomllib.loads(toml))
     except RecursionError:
-        raise BadRules("the file is nested too deeply to be a rule set") from None
+        raise BadRules(Phrase("the file is nested too deeply to be a rule set")) from None
     except BadRules:
         raise
     except ValueError as error:
-        raise BadRules(f"this is not valid TOML: {excerpt(error, 120)}{_typeset(toml)}") from None
+        fault = Phrase("this is not valid TOML: {error}", error=excerpt(error, 120))
+        raise BadRules(Joined("; ", [fault, _typeset(toml)])) from None
     for contract in rules.contracts.values():
         for need in contract.needs:
             if slip := _slip(need):
-                raise BadRules(f"contracts ({contract.id}): {slip}")
+                raise _bad(f"contracts ({contract.id})", slip)
     return rules
 
 
@@ -121,18 +129,23 @@ def _shared(text: str) -> RuleSet:
     return _rule_set(json.loads(text))
 
 
-def _typeset(toml: str) -> str:
+def _bad(where: Text, fault: Phrase) -> BadRules:
+    return BadRules(about(where, fault))
+
+
+def _typeset(toml: str) -> Phrase | None:
     """Advice on the marks that a word processor puts in, which look right and are not."""
     found = re.search(r"= *([\u2018\u201c\u201e\u2013\u2212])", toml)
-    return f"""; type a plain " or - in place of {found[1]}""" if found else ""
+    return Phrase('type a plain " or - in place of {mark}', mark=found[1]) if found else None
 
 
 def _rule_set(data: object) -> RuleSet:
     if not isinstance(data, dict):
-        raise BadRules("a rule set is a table of pieces, modifiers, contracts and goals")
-    _check_keys("the file", data, ["name", "pieces", *_MOST_ENTRIES])
+        raise BadRules(Phrase("a rule set is a table of pieces, modifiers, contracts and goals"))
+    where = Phrase("the file")
+    _check_keys(where, data, ["name", "pieces", *_MOST_ENTRIES])
     name = data.get("name", "house rules")
-    _check_value("the file", "name", name, str, None)
+    _check_value(where, "name", name, str, None)
     rules = RuleSet(
         name=name,
         pieces=_row(Pieces, "pieces", data.get("pieces", {})),
@@ -147,28 +160,31 @@ def _rule_set(data: object) -> RuleSet:
 def _rows(kind: type[Row], section: str, data: dict[str, Any]) -> dict[str, Row]:
     entries = data.get(section, [])
     if not isinstance(entries, list) or len(entries) > _MOST_ENTRIES[section]:
-        raise BadRules(f"{section}: must be a list of at most {_MOST_ENTRIES[section]} entries")
+        raise _bad(
+            section, Phrase("must be a list of at most {most} entries", most=_MOST_ENTRIES[section])
+        )
     rows: dict[str, Row] = {}
     for number, entry in enumerate(entries, 1):
         key = entry.get("id") if isinstance(entry, dict) else None
-        where = f"{section}, entry {number}" + (f" ({excerpt(key)})" if key else "")
+        entry_number = Phrase("{section}, entry {number}", section=section, number=number)
+        where = Joined(" ", [entry_number, f"({excerpt(key)})" if key else None])
         row = _row(kind, where, entry)
         _check_id(where, entry["id"])
         if key in rows:
-            raise BadRules(f"{where}: this id is used twice; give each entry its own")
+            raise _bad(where, Phrase("this id is used twice; give each entry its own"))
         rows[entry["id"]] = row
     return rows
 
 
-def _row(kind: type[Row], where: str, entry: object) -> Row:
+def _row(kind: type[Row], where: Text, entry: object) -> Row:
     if not isinstance(entry, dict):
-        raise BadRules(f"{where}: must be a table, such as {{ key = value }}")
+        raise _bad(where, Phrase("must be a table, such as {{ key = value }}"))
     _check_keys(where, entry, [field.name for field in fields(kind)])
     values = dict(entry)
     for field in fields(kind):
         if field.name not in entry:
             if field.default is MISSING:
-                raise BadRules(f"{where}: '{field.name}' is missing")
+                raise _bad(where, Phrase("'{key}' is missing", key=field.name))
         elif field.name == "needs":
             values["needs"] = _needs(where, entry["needs"])
         else:
@@ -177,82 +193,99 @@ def _row(kind: type[Row], where: str, entry: object) -> Row:
     return kind(**values)
 
 
-def _needs(where: str, entries: object) -> tuple[Need, ...]:
+def _needs(where: Text, entries: object) -> tuple[Need, ...]:
     if not isinstance(entries, list) or not 1 <= len(entries) <= 4:
-        raise BadRules(f"{where}: 'needs' must be a list of 1 to 4 conditions")
+        raise _bad(where, Phrase("'needs' must be a list of 1 to 4 conditions"))
     needs = tuple(_row(Need, where, entry) for entry in entries)
     if any(need.shape == "square" and need.count != 4 for need in needs):
-        raise BadRules(f"{where}: a square is 2 × 2, so it needs count = 4")
+        raise _bad(where, Phrase("a square is 2 × 2, so it needs count = 4"))
     return needs
 
 
-def _slip(need: Need) -> str | None:
+def _slip(need: Need) -> Phrase | None:
     """Why a need cannot be what its author meant. Only new files are asked, never a stored game."""
     if not need.next_to and (need.exactly or need.sides != 1):
-        return "'sides' and 'exactly' count neighbours; say which with 'next_to'"
+        return Phrase("'sides' and 'exactly' count neighbours; say which with 'next_to'")
     if not need.sides and not need.exactly:
-        return "at least 0 sides is always true; for none, add exactly = true"
+        return Phrase("at least 0 sides is always true; for none, add exactly = true")
     if need.type == "home" and need.height > TALLEST_HOME:
-        return f"a home never passes {TALLEST_HOME} floors; lower 'height'"
+        return Phrase("a home never passes {most} floors; lower 'height'", most=TALLEST_HOME)
     lowest = LOWEST_ROOF[COMMERCIAL]
     if (need.verb, need.type) == ("complete", "office") and 0 < need.height < lowest:
-        return f"an office needs {lowest} floors for a roof; raise 'height'"
+        return Phrase("an office needs {lowest} floors for a roof; raise 'height'", lowest=lowest)
     if need.verb == "unfinished" and need.count > MAX_UNFINISHED:
-        return f"nobody has more than {MAX_UNFINISHED} unfinished buildings; lower 'count'"
+        return Phrase(
+            "nobody has more than {most} unfinished buildings; lower 'count'", most=MAX_UNFINISHED
+        )
     return None
 
 
-def _check_keys(where: str, entry: dict[str, Any], known: list[str]) -> None:
+def _check_keys(where: Text, entry: dict[str, Any], known: list[str]) -> None:
     for key in entry:
         if key not in known:
-            hint = did_you_mean(key, known) or f"; the keys are {', '.join(known)}"
-            raise BadRules(f"{where}: unknown key '{excerpt(key)}'{hint}")
+            fault = Phrase("unknown key '{key}'", key=excerpt(key))
+            hint = did_you_mean(key, known) or Phrase(
+                "; the keys are {keys}", keys=", ".join(known)
+            )
+            raise _bad(where, Joined("", [fault, hint]))
 
 
 def _check_value(
-    where: str, key: str, value: object, wanted: object, bounds: tuple[int, int] | None
+    where: Text, key: str, value: object, wanted: object, bounds: tuple[int, int] | None
 ) -> None:
     if bounds:
         fits = type(value) is int and bounds[0] <= value <= bounds[1]
-        expected = f"a whole number from {bounds[0]} to {bounds[1]}"
+        expected = Phrase("a whole number from {least} to {most}", least=bounds[0], most=bounds[1])
     elif get_origin(wanted) is Literal:
-        fits, expected = value in get_args(wanted), "one of " + ", ".join(get_args(wanted))
+        fits = value in get_args(wanted)
+        expected = Phrase("one of {choices}", choices=", ".join(get_args(wanted)))
     elif wanted is bool:
-        fits, expected = isinstance(value, bool), "true or false"
+        fits, expected = isinstance(value, bool), Phrase("true or false")
     else:
         fits = isinstance(value, str) and len(value) <= 40 and value.isprintable()
-        expected = "one line of at most 40 characters"
+        expected = Phrase("one line of at most 40 characters")
     if not fits:
-        raise BadRules(f"{where}: '{key}' must be {expected}")
+        raise _bad(where, Phrase("'{key}' must be {expected}", key=key, expected=expected))
 
 
-def _check_id(where: str, key: str) -> None:
+def _check_id(where: Text, key: str) -> None:
     if not _ID.fullmatch(key) or len(key) > _MAX_ID:
-        raise BadRules(
-            f"{where}: an id is at most {_MAX_ID} lower-case letters, digits and hyphens,"
-            " and starts with a letter"
+        fault = Phrase(
+            "an id is at most {most} lower-case letters, digits and hyphens,"
+            " and starts with a letter",
+            most=_MAX_ID,
         )
+        raise _bad(where, fault)
     if key in _RESERVED or read_place(key):
-        raise BadRules(f"{where}: '{key}' already means something in orders; pick another id")
+        raise _bad(
+            where, Phrase("'{id}' already means something in orders; pick another id", id=key)
+        )
 
 
 def _check_whole(rules: RuleSet) -> None:
     fewest = rules.pieces.hand * MAX_SEATS
     if not fewest <= rules.turns <= MAX_TILES:
-        raise BadRules(
-            f"pieces: lots and modifiers come to {rules.turns} tiles;"
-            f" a bag holds {fewest} to {MAX_TILES}"
+        fault = Phrase(
+            "lots and modifiers come to {tiles} tiles; a bag holds {least} to {most}",
+            tiles=rules.turns,
+            least=fewest,
+            most=MAX_TILES,
         )
+        raise _bad("pieces", fault)
     if rules.pieces.goals > len(rules.goals):
-        raise BadRules(
-            f"pieces: {rules.pieces.goals} goals lie face up, but the set has {len(rules.goals)};"
-            " add goals, or lower 'goals' in pieces"
+        fault = Phrase(
+            "{wanted} goals lie face up, but the set has {goals};"
+            " add goals, or lower 'goals' in pieces",
+            wanted=rules.pieces.goals,
+            goals=len(rules.goals),
         )
+        raise _bad("pieces", fault)
     known = [*rules.modifiers, *LOTS, CITY_HALL, *NEIGHBOUR_KINDS]
     for contract in rules.contracts.values():
         for need in contract.needs:
             if need.next_to and need.next_to not in known:
-                raise BadRules(
-                    f"contracts ({contract.id}): 'next_to' names '{need.next_to}',"
-                    f" which is no tile of this set{did_you_mean(need.next_to, known)}"
+                fault = Phrase(
+                    "'next_to' names '{id}', which is no tile of this set", id=need.next_to
                 )
+                hint = did_you_mean(need.next_to, known)
+                raise _bad(f"contracts ({contract.id})", Joined("", [fault, hint]))

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from .errors import BadRecord, excerpt
+from .errors import BadRecord, about, excerpt
 from .log import Actor, Data, canonical, fingerprint, link
+from .phrase import Phrase, Text
 from .record import FORMAT, FORMAT_VERSION, RecordDoc
 from .replay import Replay, is_line
 from .state import Table
@@ -46,13 +47,14 @@ def verify(
         record = _read(text)
         table = _replay(record["events"])
     except RecursionError:
-        raise BadRecord("this is nested too deeply to be a record") from None
+        raise BadRecord(Phrase("this is nested too deeply to be a record")) from None
     events = record["events"]
     for field in ("seed", "commitment"):
         if record[field] != events[0][field]:
-            raise BadRecord(f"event 1 (created): its {field} is not the one at the record's head")
+            fault = Phrase("its {field} is not the one at the record's head", field=field)
+            raise _bad(1, events[0], fault)
     if commitment is not None:
-        _check_commitment(table.commitment, commitment.strip().lower())
+        _check_commitment(events[0], commitment.strip().lower())
     _check_fingerprints(events, fingerprints)
     names = _names(record["players"], table)
     return Verified(
@@ -66,28 +68,38 @@ def verify(
 
 def _read(text: str | bytes) -> Data:
     if len(text) > MAX_RECORD:
-        raise BadRecord(f"a record has at most {MAX_RECORD:,} bytes, and this has more")
+        raise BadRecord(
+            Phrase("a record has at most {most:,} bytes, and this has more", most=MAX_RECORD)
+        )
     brackets = map(text.count, "[{") if isinstance(text, str) else map(text.count, b"[{")
     if sum(brackets) > _MAX_BRACKETS:
-        raise BadRecord("this has far more parts than any game's record")
+        raise BadRecord(Phrase("this has far more parts than any game's record"))
     try:
         unmarked = text.removeprefix("\ufeff") if isinstance(text, str) else text
         record = json.loads(unmarked, object_pairs_hook=_without_repeats)
     except ValueError as error:
-        raise BadRecord(f"this is not a whole JSON document: {excerpt(error, 120)}") from None
+        why = error.phrase if isinstance(error, BadRecord) else excerpt(error, 120)
+        raise BadRecord(Phrase("this is not a whole JSON document: {why}", why=why)) from None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise BadRecord("this is not a game's record; make one with 'expacity export'")
+        raise BadRecord(Phrase("this is not a game's record; make one with 'expacity export'"))
     version = record.get("format_version")
     if type(version) is not int or version != FORMAT_VERSION:
         raise BadRecord(
-            f"the record's format is version {excerpt(version)}, and this release reads"
-            f" version {FORMAT_VERSION}; try a newer one"
+            Phrase(
+                "the record's format is version {version}, and this release reads"
+                " version {known}; try a newer one",
+                version=excerpt(version),
+                known=FORMAT_VERSION,
+            )
         )
     for field in sorted(record.keys() ^ RecordDoc.__required_keys__):
-        fault = "is no part of the format" if field in record else "is missing"
-        raise BadRecord(f"the record's '{excerpt(field)}' {fault}")
+        if field not in record:
+            raise BadRecord(Phrase("the record's '{field}' is missing", field=field))
+        raise BadRecord(
+            Phrase("the record's '{field}' is no part of the format", field=excerpt(field))
+        )
     if not isinstance(record["id"], str) or not isinstance(record["events"], list):
-        raise BadRecord("the record's 'id' must be text, and its 'events' a list")
+        raise BadRecord(Phrase("the record's 'id' must be text, and its 'events' a list"))
     return record
 
 
@@ -95,7 +107,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Data:
     """Readers differ on which of two equal keys counts, so one file could tell two stories."""
     data = dict(pairs)
     if len(data) < len(pairs):
-        raise ValueError("an object has the same key twice")
+        raise BadRecord(Phrase("an object has the same key twice"))
     return data
 
 
@@ -107,12 +119,14 @@ def _replay(events: list[Any]) -> Table:
             seed = replay.follow(json.loads(body)).seed
             previous = link(seed, previous, seq, event["time"], event["by"], body)
             if event["link"] != previous:
-                raise BadRecord("its link does not fit the chain, so it has been changed")
+                raise BadRecord(Phrase("its link does not fit the chain, so it has been changed"))
         except BadRecord as fault:
-            raise BadRecord(f"{_label(seq, event)}: {fault}") from None
+            raise _bad(seq, event, fault.phrase) from None
     if replay.state is None or replay.state.table.status != "finished":
         raise BadRecord(
-            f"event {len(events) + 1} is missing: the record stops before the game ends"
+            Phrase(
+                "event {seq} is missing: the record stops before the game ends", seq=len(events) + 1
+            )
         )
     return replay.state.table
 
@@ -120,26 +134,34 @@ def _replay(events: list[Any]) -> Table:
 def _body(event: object, seq: int) -> str:
     """An event's canonical text, without what the log wraps around it."""
     if not isinstance(event, dict) or not all(field in event for field in _ENVELOPE):
-        raise BadRecord(f"an event is an object with {', '.join(_ENVELOPE)}")
+        raise BadRecord(Phrase("an event is an object with {fields}", fields=", ".join(_ENVELOPE)))
     if type(event["seq"]) is not int or event["seq"] != seq:
-        raise BadRecord(f"it is numbered {excerpt(event['seq'])}; events are missing or reordered")
+        told = excerpt(event["seq"])
+        raise BadRecord(Phrase("it is numbered {seq}; events are missing or reordered", seq=told))
     if not is_line(event["time"]):
-        raise BadRecord("its 'time' must be one short line of text")
+        raise BadRecord(Phrase("its 'time' must be one short line of text"))
     if event["by"] not in get_args(Actor):
-        raise BadRecord(f"its 'by' must be one of {', '.join(get_args(Actor))}")
+        raise BadRecord(
+            Phrase("its 'by' must be one of {actors}", actors=", ".join(get_args(Actor)))
+        )
     return canonical({field: value for field, value in event.items() if field not in _ENVELOPE})
 
 
-def _label(seq: int, event: object) -> str:
+def _bad(seq: int, event: object, fault: Text) -> BadRecord:
     kind = event.get("type") if isinstance(event, dict) else None
-    return f"event {seq} ({excerpt(kind)})" if isinstance(kind, str) else f"event {seq}"
+    if isinstance(kind, str):
+        return BadRecord(about(Phrase("event {seq} ({type})", seq=seq, type=excerpt(kind)), fault))
+    return BadRecord(about(Phrase("event {seq}", seq=seq), fault))
 
 
-def _check_commitment(true: str, kept: str) -> None:
+def _check_commitment(created: Data, kept: str) -> None:
     if not re.fullmatch("[0-9a-f]{64}", kept):
-        raise BadRecord(f"'{excerpt(kept)}' is no commitment; copy all its 64 hex digits")
-    if kept != true:
-        raise BadRecord(f"event 1 (created): its commitment is {true}, not the one that you gave")
+        raise BadRecord(
+            Phrase("'{text}' is no commitment; copy all its 64 hex digits", text=excerpt(kept))
+        )
+    if kept != (true := created["commitment"]):
+        fault = Phrase("its commitment is {true}, not the one that you gave", true=true)
+        raise _bad(1, created, fault)
 
 
 def _check_fingerprints(events: list[Data], kept: Sequence[str]) -> None:
@@ -149,14 +171,21 @@ def _check_fingerprints(events: list[Data], kept: Sequence[str]) -> None:
         seq, _, digits = each.partition("-")
         if seq not in true or not re.fullmatch("[0-9a-f]{20}", digits):
             raise BadRecord(
-                f"'{excerpt(each)}' is no fingerprint of this record; one is an event's number,"
-                f" from 1 to {len(events)}, a hyphen and 20 hex digits"
+                Phrase(
+                    "'{text}' is no fingerprint of this record; one is an event's number,"
+                    " from 1 to {last}, a hyphen and 20 hex digits",
+                    text=excerpt(each),
+                    last=len(events),
+                )
             )
         if each != true[seq]:
-            raise BadRecord(
-                f"{_label(int(seq), events[int(seq) - 1])}: its fingerprint is {true[seq]}, not"
-                f" {excerpt(each)}; the log up to here is not the one that you were shown"
+            fault = Phrase(
+                "its fingerprint is {true}, not {given};"
+                " the log up to here is not the one that you were shown",
+                true=true[seq],
+                given=excerpt(each),
             )
+            raise _bad(int(seq), events[int(seq) - 1], fault)
 
 
 def _names(players: object, table: Table) -> dict[int, str]:
@@ -167,9 +196,11 @@ def _names(players: object, table: Table) -> dict[int, str]:
             case {"seat": int(seat), "name": str(name)} if seat not in names:
                 names[seat] = excerpt(name, 80)
             case _:
-                raise BadRecord("each of the record's 'players' needs its own 'seat' and a 'name'")
+                raise BadRecord(
+                    Phrase("each of the record's 'players' needs its own 'seat' and a 'name'")
+                )
     if not set(table.order) <= names.keys() <= set(range(len(table.players))):
-        raise BadRecord("the record's 'players' are not the seats that played")
+        raise BadRecord(Phrase("the record's 'players' are not the seats that played"))
     if len(set(names.values())) < len(names):
         return {seat: f"{name} (seat {seat})" for seat, name in names.items()}
     return names

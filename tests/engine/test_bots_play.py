@@ -87,7 +87,7 @@ def test_a_hint_tells_its_points_and_its_reason():
     state = city("hall C4 mall", phase="zoning", hand=["bank"], contracts=["shop-front"], turn=60)
     best = hints(view(state, YOU))[0]
     assert best.points == (1 + 2 + 2) * 4 + state.table.rules.contracts["shop-front"].points
-    assert best.reason == "roofs E1 for 20, claims shop-front and adds 2 a floor to E1"
+    assert str(best.reason) == "roofs E1 for 20, claims shop-front and adds 2 a floor to E1"
 
 
 @pytest.mark.parametrize(("seats", "cap"), [(2, "own"), (3, "city")])

@@ -1,7 +1,7 @@
 import pytest
 
+from expacity_engine.conditions import condition
 from expacity_engine.rulebook import standard_rules
-from expacity_engine.wording import condition
 from tests.support.cities import after, city, refusal, you
 
 CITIES = {  # Where it holds, then where it nearly does.
@@ -90,4 +90,4 @@ def test_a_contract_is_refused_where_it_nearly_holds(card):
     ],
 )
 def test_a_contracts_text_is_made_from_its_row(card, text):
-    assert condition(standard_rules(), CARDS[card]) == text
+    assert str(condition(standard_rules(), CARDS[card])) == text

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-from ..cards import LOTS, NOUNS
+from ..cards import LOTS, RESIDENTIAL
 from ..city import worth
 from ..folding import evolve
 from ..orders import Build, Claim, End, Keep, Order, Roof, Zone
+from ..phrase import Listed, Phrase
 from ..places import neighbours
 from ..referee import claimable, decide
 from ..state import State, Table, View, view
-from ..wording import listed
 from .levels import ADVISER, choose, construct, rehearsal, roofs, turns
 from .planner import Turn
 
@@ -24,7 +24,7 @@ class Hint:
 
     orders: tuple[Order, ...]
     points: int
-    reason: str
+    reason: Phrase
 
 
 def hints(seen: View, count: int = 3) -> list[Hint]:
@@ -38,7 +38,8 @@ def hints(seen: View, count: int = 3) -> list[Hint]:
         kept = choose(seen)
         first = [Keep((kept,))]
         if table.phase == "planning":
-            return [Hint(tuple(first), 0, f"keeps the {kept} tile, the more useful one now")]
+            reason = Phrase("keeps the {tile} tile, the more useful one now", tile=kept)
+            return [Hint(tuple(first), 0, reason)]
         state = rehearsal(view(evolve(state, *decide(state, seat, first[0])), seat))
     ranked = turns(view(state, seat), ADVISER, Random(table.turn))
     return [_hint(seen, state, seat, first, turn) for turn in _varied(ranked)[:count]]
@@ -70,10 +71,10 @@ def _hint(seen: View, state: State, seat: int, first: list[Order], turn: Turn) -
     orders += [End(), Keep()]
     points = state.table.players[seat].score - table.players[seat].score
     reasons = _reasons(table, state.table, seat, orders)[:_MOST_REASONS]
-    return Hint(tuple(orders), points, listed(reasons))
+    return Hint(tuple(orders), points, Listed(reasons))
 
 
-def _reasons(before: Table, after: Table, seat: int, orders: list[Order]) -> list[str]:
+def _reasons(before: Table, after: Table, seat: int, orders: list[Order]) -> list[Phrase]:
     """What a turn does, weightiest first."""
     city = after.city
     roofed = [order.at for order in orders if isinstance(order, Roof)]
@@ -81,24 +82,27 @@ def _reasons(before: Table, after: Table, seat: int, orders: list[Order]) -> lis
     claims = after.players[seat].claimed[len(before.players[seat].claimed) :]
     reasons = []
     if roofed:
-        reasons.append(
-            "roofs " + listed(f"{at} for {worth(after.rules, city, at)}" for at in roofed)
+        scores = (
+            Phrase("{at} for {points}", at=at, points=worth(after.rules, city, at)) for at in roofed
         )
+        reasons.append(Phrase("roofs {buildings}", buildings=Listed(scores)))
     if claims:
-        reasons.append(f"claims {listed(claims)}")
+        reasons.append(Phrase("claims {contracts}", contracts=Listed(claims)))
     for zone in (order for order in orders if isinstance(order, Zone)):
         reasons += _effects(before, after, seat, zone)
     for at in built:
-        noun, floors = NOUNS[city[at].tile], city[at].floors
-        reasons.append(
-            f"starts the {noun} at {at}" if floors == 1 else f"raises {at} to {floors} floors"
-        )
+        if city[at].floors > 1:
+            reasons.append(Phrase("raises {at} to {floors} floors", at=at, floors=city[at].floors))
+        elif city[at].tile == RESIDENTIAL:
+            reasons.append(Phrase("starts the home at {at}", at=at))
+        else:
+            reasons.append(Phrase("starts the office at {at}", at=at))
     if after.players[seat].supply > before.players[seat].supply:
-        reasons.append("stocks up on blocks")
-    return reasons or ["leaves your buildings as they are"]
+        reasons.append(Phrase("stocks up on blocks"))
+    return reasons or [Phrase("leaves your buildings as they are")]
 
 
-def _effects(before: Table, after: Table, seat: int, zone: Zone) -> Iterator[str]:
+def _effects(before: Table, after: Table, seat: int, zone: Zone) -> Iterator[Phrase]:
     """What the tile does for our unfinished buildings, and against the rivals'."""
     left_empty = zone.tile in LOTS and not after.city[zone.at].floors
     for at in neighbours(zone.at):
@@ -106,6 +110,6 @@ def _effects(before: Table, after: Table, seat: int, zone: Zone) -> Iterator[str
         if site and site.floors and not before.city[at].roofed:
             adds = after.rules.values[site.tile].get(zone.tile, -left_empty)
             if site.owner == seat and adds > 0:
-                yield f"adds {adds} a floor to {at}"
+                yield Phrase("adds {points} a floor to {at}", points=adds, at=at)
             elif site.owner != seat and adds < 0:
-                yield f"costs a rival {-adds} a floor at {at}"
+                yield Phrase("costs a rival {points} a floor at {at}", points=-adds, at=at)

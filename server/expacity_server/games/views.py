@@ -102,7 +102,7 @@ def view_to_advise(match: Match, player: Player) -> View:
 def advise(seen: View, count: int = 3) -> list[HintDoc]:
     """The adviser's best turns. It thinks, so call it outside any transaction."""
     return [
-        {"orders": write(hint.orders), "points": hint.points, "reason": hint.reason}
+        {"orders": write(hint.orders), "points": hint.points, "reason": str(hint.reason)}
         for hint in hints(seen, count)
     ]
 
