@@ -6,7 +6,7 @@ from string import ascii_letters
 from expacity_engine.phrase import Language
 
 _LETTERS = str.maketrans(ascii_letters, "åƀçđéƒğĥîĵķļɱñöþǫŕšţûṽŵẋýžÅƁÇĐÉƑĞĤÎĴĶĻṀÑÖÞǪŔŠŢÛṼŴẊÝŽ")
-_FIELD = re.compile(r"(\{[^{}]*\})")
+_FIELD = re.compile(r"(\{[^{}]*\}|%\(\w+\)s|<code>.*?</code>|<[^<>]+>)")
 
 
 def _accented(template):

@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import MethodNotAllowed
 
-from expacity_engine import board, wording
+from expacity_engine import board
 
 from ..api import problems
 from . import account, cookies, entrance, history, lists, play, reference, seats, words
@@ -37,7 +37,7 @@ def register(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.globals.update(symbols=board, link=words.link, asset=_asset, csrf=cookies.form_token)
-    jinja.filters.update(words.FILTERS, counted=wording.counted, listed=wording.listed)
+    words.install(app)
 
 
 @blueprint.after_request

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from expacity_engine.cards import LOTS, NOUNS
+from expacity_engine.cards import COMMERCIAL, RESIDENTIAL
 from expacity_engine.documents import PositionDoc, RoofDoc, TileDoc, ValuesDoc
+from expacity_engine.phrase import Joined, Phrase, Plural, Text
 from expacity_engine.places import coordinates, place_at
-from expacity_engine.wording import counted
 
-from .words import signed, tile_name
+from .words import tile_words
 
 PITCH = 112
 """From one tile to the next: a tile is 100 units wide, and the rest is street."""
 MARGIN = 40
+
+_EMPTY = {RESIDENTIAL: Phrase("empty residential lot"), COMMERCIAL: Phrase("empty commercial lot")}
+_TAPS = {"zone": Phrase("zone here"), "build": Phrase("build here"), "roof": Phrase("roof here")}
 
 
 @dataclass
@@ -36,27 +39,33 @@ class Cell:
         return -coordinates(self.at)[0] * PITCH
 
     @property
-    def label(self) -> str:
-        """All that the picture shows here, in words."""
-        parts = [f"{self.at}: {self._contents()}"]
+    def label(self) -> Phrase:
+        """All that the picture shows here, and what a tap would do, in words."""
+        parts: list[Phrase] = [Joined(": ", [self.at, self._contents()])]
         if self.roof:
-            parts.append(f"a roof now would score {self.roof['text']}")
+            parts.append(Phrase("a roof now would score {sum}", sum=self.roof["text"]))
         if self.last is not None:
-            parts.append("a last move")
-        return "; ".join(parts)
+            parts.append(Phrase("a last move"))
+        if self.orders:
+            parts.append(_TAPS[self.orders[0].split()[0]])
+        return Joined("; ", parts)
 
-    def _contents(self) -> str:
+    def _contents(self) -> Text:
         tile = self.tile
         if tile is None:
-            return "free place"
-        if self.values:
-            home, office = signed(self.values["residential"]), signed(self.values["commercial"])
-            return f"{tile['tile']}, {home} for a home and {office} for an office"
+            return Phrase("free place")
         if tile["owner"] is None:
-            return ("empty " if tile["tile"] in LOTS else "") + tile_name(tile["tile"])
-        state = "roofed" if tile["roofed"] else "unfinished"
-        floors = counted(tile["floors"], "floor")
-        return f"{tile['owner']}’s {state} {NOUNS[tile['tile']]}, {floors}"
+            return _EMPTY.get(tile["tile"]) or tile_words(tile["tile"], self.values)
+        owner = tile["owner"]
+        if tile["tile"] == RESIDENTIAL and tile["roofed"]:
+            building = Phrase("{owner}’s roofed home", owner=owner)
+        elif tile["tile"] == RESIDENTIAL:
+            building = Phrase("{owner}’s unfinished home", owner=owner)
+        elif tile["roofed"]:
+            building = Phrase("{owner}’s roofed office", owner=owner)
+        else:
+            building = Phrase("{owner}’s unfinished office", owner=owner)
+        return Joined(", ", [building, Plural("{n} floor", "{n} floors", tile["floors"])])
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Small made-up cities that illustrate the pages. The engine works out what they score."""
 
-from functools import cache
+from functools import cache, partial
 
 from expacity_engine import new_game, view
 from expacity_engine.cards import CITY_HALL
@@ -8,6 +8,7 @@ from expacity_engine.cards import COMMERCIAL as C
 from expacity_engine.cards import RESIDENTIAL as R
 from expacity_engine.city import Site
 from expacity_engine.documents import describe
+from expacity_engine.phrase import ENGLISH, Language
 from expacity_engine.places import place_at
 
 from . import city
@@ -25,19 +26,22 @@ def town() -> city.Picture:
 
 
 @cache
-def lessons() -> dict[str, city.Picture]:
+def lessons(language: Language) -> dict[str, city.Picture]:
+    scored = partial(_sketch, north=1, language=language)
     return {
         "zoning": _sketch([None, Site(CITY_HALL), Site(R)], free=True),
         "building": _sketch(
             [Site(R), Site(R, 1, 1), Site(R, 1, 2, True), Site(C, 2, 2), Site(C, 2, 4, True)],
             north=1,
         ),
-        "good": _sketch([Site(C)], [Site("school"), Site(R, 0, 3), Site("park")], north=1),
-        "bad": _sketch([Site(C)], [Site("bar"), Site(R, 0, 2), Site(R)], north=1),
+        "good": scored([Site(C)], [Site("school"), Site(R, 0, 3), Site("park")]),
+        "bad": scored([Site(C)], [Site("bar"), Site(R, 0, 2), Site(R)]),
     }
 
 
-def _sketch(*rows: list[Site | None], north: int = 0, free: bool = False) -> city.Picture:
+def _sketch(
+    *rows: list[Site | None], north: int = 0, free: bool = False, language: Language = ENGLISH
+) -> city.Picture:
     """Rows of tiles, centred so far `north` of City Hall, as seat 0 sees them."""
     state = new_game(seats=len(_NAMES), seed="figure")
     state.table.city = {
@@ -46,7 +50,7 @@ def _sketch(*rows: list[Site | None], north: int = 0, free: bool = False) -> cit
         for across, site in enumerate(row)
         if site
     }
-    position = describe(view(state, 0), _NAMES)
+    position = describe(view(state, 0), _NAMES, language)
     if not free:
         position["free"] = []
     return city.draw(position, margin=20)

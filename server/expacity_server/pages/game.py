@@ -33,7 +33,7 @@ def game(visit: Visit) -> Screen:
         "turns": story.by_turn(events),
         "own_orders": story.latest_orders(events, seat.number) if seat else [],
         "previewed": views.tell(match, viewer, preview.entries) if preview else [],
-        "cards": describe_cards(match.table.rules),
+        "cards": describe_cards(match.table.rules, visit.language),
         "viewer": viewer,
         "seat": seat,
         "offered_seat": next(

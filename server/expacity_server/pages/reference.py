@@ -14,8 +14,8 @@ from .routing import Screen, Visit, page
 @page("/rules")
 def rules(visit: Visit) -> Screen:
     box = standard_rules()
-    context = {"box": box, "cards": describe_cards(box), "limits": limits}
-    return Screen("rules.html", context | {"figures": figures.lessons()})
+    context = {"box": box, "cards": describe_cards(box, visit.language), "limits": limits}
+    return Screen("rules.html", context | {"figures": figures.lessons(visit.language)})
 
 
 @page("/docs")

@@ -1,15 +1,23 @@
-"""What every template needs: addresses, and values put into words."""
+"""What every template needs: addresses, and values put into its reader's language."""
 
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
-from flask import url_for
+from flask import Flask, before_render_template, g, url_for
 
-from expacity_engine.cards import CITY_HALL, LOTS
+from expacity_engine.cards import CITY_HALL, COMMERCIAL, RESIDENTIAL
+from expacity_engine.documents import ValuesDoc
+from expacity_engine.phrase import Language, Listed, Moment, Phrase, Text
 
 from ..api.routing import current_host
-from ..times import in_zone
+
+_TILE_NAMES = {
+    CITY_HALL: Phrase("City Hall"),
+    RESIDENTIAL: Phrase("residential lot"),
+    COMMERCIAL: Phrase("commercial lot"),
+}
 
 
 def link(name: str, /, **values: Any) -> str:
@@ -17,23 +25,58 @@ def link(name: str, /, **values: Any) -> str:
     return urlsplit(current_host().settings.public_url).path + url_for(f"pages.{name}", **values)
 
 
-def tile_name(tile: str) -> str:
-    if tile == CITY_HALL:
-        return "City Hall"
-    return f"{tile} lot" if tile in LOTS else tile
-
-
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
 
 
-def sentence(text: str) -> str:
-    """A refusal's detail or a card's text, standing on its own."""
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+def tile_words(tile: str, values: ValuesDoc | None = None) -> Text:
+    """A tile's name, and what it adds if it is a modifier."""
+    if not values:
+        return _TILE_NAMES.get(tile, tile)
+    return Phrase(
+        "{tile}, {home} for a home and {office} for an office",
+        tile=tile,
+        home=signed(values["residential"]),
+        office=signed(values["commercial"]),
+    )
 
 
-def moment(stamp: str, zone: str) -> str:
-    return in_zone(datetime.fromisoformat(stamp).timestamp(), zone)
+def install(app: Flask) -> None:
+    """Have gettext, the filters and each printed phrase follow the `language` of the context."""
+    before_render_template.connect(_note_language, app)
+    jinja: Any = app.jinja_env
+    jinja.add_extension("jinja2.ext.i18n")
+    jinja.install_gettext_callables(
+        lambda template: _fit_for_attributes(_language().gettext(template)),
+        lambda one, many, n: _fit_for_attributes(_language().ngettext(one, many, n)),
+        newstyle=True,
+    )
+    jinja.finalize = _say
+    jinja.filters.update(
+        signed=signed,
+        sentence=lambda text: _language().sentence(text),
+        listed=lambda parts: _say(Listed(parts)),
+        moment=lambda stamp, zone: _say(
+            Moment(datetime.fromisoformat(stamp).astimezone(ZoneInfo(zone)))
+        ),
+        tile_words=lambda tile, values=None: _say(tile_words(tile, values)),
+    )
 
 
-FILTERS: dict[str, Any] = {each.__name__: each for each in (tile_name, signed, sentence, moment)}
+def _note_language(app: Flask, context: dict[str, Any], **_: object) -> None:
+    """An imported macro does not see the context, so the request holds the language."""
+    g.language = context["language"]
+
+
+def _language() -> Language:
+    language: Language = g.language
+    return language
+
+
+def _say(value: object) -> object:
+    return _language().say(value) if isinstance(value, Phrase) else value
+
+
+def _fit_for_attributes(markup: str) -> str:
+    """Jinja escapes a message's fields but not the message, which may hold tags."""
+    return markup.replace('"', "&#34;")

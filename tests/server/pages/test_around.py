@@ -3,6 +3,7 @@
 import pytest
 
 from expacity_engine import board
+from expacity_engine.phrase import ENGLISH
 from expacity_server.api import openapi
 from expacity_server.pages.figures import lessons
 from tests.support.hamlet import HAMLET, pass_turn
@@ -69,7 +70,9 @@ def test_erasing_the_account_needs_its_name(club, ann):
 
 
 def test_the_rules_page_works_its_examples_out_with_the_engine(club):
-    roofs = [cell.roof for name in ("good", "bad") for cell in lessons()[name].cells if cell.roof]
+    roofs = [
+        cell.roof for name in ("good", "bad") for cell in lessons(ENGLISH)[name].cells if cell.roof
+    ]
     assert [roof["points"] for roof in roofs] == [9, -4]
     assert all(roof["text"] in Tab(club).open("/rules").text for roof in roofs)
 

@@ -7,6 +7,7 @@
 
   const byId = (id) => document.getElementById(id);
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const words = () => byId("game").dataset; // From parts/script_words.html.
   const announce = (text) => { byId("announcer").textContent = text; };
 
   let pending = null; // The request under way. The player's own comes before a refresh.
@@ -79,11 +80,9 @@
       if (fresh && fresh.dataset.page === byId("game").dataset.page) swap(page, form);
       else if (answer.redirected) location.assign(answer.url);
       else if (answer.status === 401) location.assign(byId("game").dataset.signIn);
-      else if (!quietly) complain(page.querySelector("[role=alert]")?.textContent ?? "The server is not answering. Try again soon.");
+      else if (!quietly) complain(page.querySelector("[role=alert]")?.textContent ?? words().sayServerDown);
     } catch (error) {
-      if (error.name !== "AbortError" && !quietly) {
-        complain("No answer came. Check your connection and try again; no order is played twice.");
-      }
+      if (error.name !== "AbortError" && !quietly) complain(words().sayNoAnswer);
     } finally {
       if (pending === request) {
         pending = null;
@@ -107,7 +106,7 @@
       pause = Math.min(pause * 1.5, SLOW_MS);
       if (!document.hidden && !pending) {
         const answer = await fetch(`${page}/pulse`).catch(() => null);
-        if (answer?.status === 401 || answer?.status === 404) return complain("You can no longer see this game. Load the page again.");
+        if (answer?.status === 401 || answer?.status === 404) return complain(words().sayGone);
         const now = answer?.ok && await answer.text().catch(() => null);
         const isCurrent = !pending && pulse === byId("game").dataset.pulse;
         if (now && now !== pulse && isCurrent) await load(page, { quietly: true });
@@ -138,7 +137,7 @@
       const form = byId("move");
       send(form, form.action, [...new FormData(form), ["tap", order]]);
     } else if (cell.dataset.orders) {
-      announce(byId("caption").textContent = "First pick a tile from your hand.");
+      announce(byId("caption").textContent = words().sayPickTile);
     } else {
       describe(cell);
     }
@@ -160,7 +159,7 @@
     event.preventDefault();
     if (target.matches("[data-step]")) return step(target.href);
     pick(target);
-    announce("Now choose a place on the map.");
+    announce(words().sayPickPlace);
     if (!event.detail) document.querySelector(".cell.lit")?.focus(); // It was the keyboard.
   });
 
