@@ -170,13 +170,14 @@ def _load(name: str) -> Any:
 def _spare_pydantic(command: Any) -> None:
     """Pass on text, and options that were left out, without conversion.
 
-    Newer releases of Typer convert even those with pydantic, whose import would add half again to
-    the time of every command.
+    Newer releases of Typer import pydantic to convert even those, which would add half again to
+    the time of every command, and they have no setting against it. This is our one use of Typer's
+    private parts, and the reason for its version cap. A release without them is left alone.
     """
 
     def process(param: Any, convert: Any, ctx: Any, value: Any) -> Any:
         is_text = param.type_descriptor.annotation in (str, list[str])
-        if param.required if param.value_is_missing(value) else not is_text:
+        if param.required if value in (None, ()) else not is_text:
             return convert(ctx, value)
         return param.callback(ctx, param, value) if param.callback else value
 

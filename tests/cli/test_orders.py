@@ -86,7 +86,8 @@ def test_a_file_that_holds_no_orders_is_not_sent(shell, wire, game, mover, conte
 
 
 @pytest.mark.parametrize(
-    "line", ["play", "play take --file x", "play --file absent.txt", "zone R", "plan --guard"]
+    "line",
+    ["play", "play take --file x", "play --file absent.txt", "zone R", "keep", "plan --guard"],
 )
 def test_wrong_usage_has_status_2(shell, game, mover, line):
     assert shell(line, mover, status=2).err
