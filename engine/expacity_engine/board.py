@@ -10,6 +10,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from .cards import CITY_HALL, COMMERCIAL, RESIDENTIAL
+from .phrase import ENGLISH, Language, Phrase
 from .places import coordinates, place_at
 
 if TYPE_CHECKING:
@@ -24,6 +25,21 @@ ROOFED = "/{}\\"
 UNFINISHED = ":{}:"
 FREE = "·"
 LAST = "*"
+HALL_FACE = Phrase("CITY"), Phrase("HALL")
+"""The two lines of City Hall's tile."""
+
+LEGEND = {
+    "R": Phrase("home"),
+    "C": Phrase("office"),
+    UNFINISHED.format("R"): Phrase("unfinished"),
+    ROOFED.format("R"): Phrase("roofed"),
+    f"{MARKS[0]} 2": Phrase("owner and floors"),
+    LAST: Phrase("last moves"),
+    "2/1": Phrase("adds 2 to a home and 1 to an office"),
+}
+"""A sample of each symbol on a map, and what it means."""
+
+_NARROW_HALL_FACE = Phrase("CTY"), Phrase("HAL")
 
 _CORNERS = " ╴╶─╵┘└┴╷┐┌┬│┤├┼"
 """Indexed by the lines that meet: 1 left, 2 right, 4 up, 8 down."""
@@ -64,23 +80,24 @@ def values(modifier: ValuesDoc) -> str:
     return "/".join(f"{value:+}" if value else "0" for value in both)
 
 
-def layout(position: PositionDoc, width: int = 80) -> list[Row]:
+def layout(position: PositionDoc, width: int = 80, language: Language = ENGLISH) -> list[Row]:
     """The city and its legend. Tiles shrink to fit `width`; past that, the city is cut in bands."""
     if not position["tiles"]:
         return []
     for size in range(_WIDEST, _NARROWEST - 1, -1):
-        grid = _Grid(position, size)
+        grid = _Grid(position, size, language)
         if grid.span(grid.columns) <= width:
             break
     rows: list[Row] = []
     for band in grid.bands(width):
         rows += [*grid.draw(band, width), []]
-    return rows + list(_legend(position, grid.labels, width))
+    return rows + list(_legend(position, grid.labels, width, language))
 
 
-def plain(position: PositionDoc, width: int = 80) -> str:
+def plain(position: PositionDoc, width: int = 80, language: Language = ENGLISH) -> str:
     """The board as text without styles. None of its lines reads as an order."""
-    return "\n".join("".join(span.text for span in row).rstrip() for row in layout(position, width))
+    rows = layout(position, width, language)
+    return "\n".join("".join(span.text for span in row).rstrip() for row in rows)
 
 
 def mark(seat: int) -> Span:
@@ -91,11 +108,11 @@ def mark(seat: int) -> Span:
 class _Grid:
     """The city with tiles `size` characters wide. A column grows for a face that needs it."""
 
-    def __init__(self, position: PositionDoc, size: int) -> None:
+    def __init__(self, position: PositionDoc, size: int, language: Language) -> None:
         short = labels(position["modifiers"], min(size, 4))
         self.labels = {name: name if len(name) <= size else short[name] for name in short}
         self.faces = {
-            coordinates(tile["at"]): _face(position, tile, self.labels, size)
+            coordinates(tile["at"]): _face(position, tile, self.labels, size, language)
             for tile in position["tiles"]
         }
         self.free = {coordinates(at) for at in position["free"]}
@@ -181,13 +198,13 @@ class _Grid:
 
 
 def _face(
-    position: PositionDoc, tile: TileDoc, names: dict[str, str], size: int
+    position: PositionDoc, tile: TileDoc, names: dict[str, str], size: int, language: Language
 ) -> tuple[Span, Span]:
     """A tile's two lines."""
     at, kind = tile["at"], tile["tile"]
     last = LAST if any(at in player["last"] for player in position["players"]) else ""
     if kind == CITY_HALL:
-        top, bottom = ("CITY", "HALL") if size > _NARROWEST else ("CTY", "HAL")
+        top, bottom = map(language.say, HALL_FACE if size > _NARROWEST else _NARROW_HALL_FACE)
         return Span(top, "city-hall"), Span(bottom, "city-hall")
     if kind not in LETTERS:
         both = values(position["modifiers"][kind])
@@ -202,21 +219,28 @@ def _face(
     return Span(roof, style), Span(f"{MARKS[seat]}{gap}{tile['floors']}{last}", "owner", seat)
 
 
-def _legend(position: PositionDoc, names: dict[str, str], width: int) -> Iterator[Row]:
+def _legend(
+    position: PositionDoc, names: dict[str, str], width: int, language: Language
+) -> Iterator[Row]:
+    def entry(symbol: str, style: Style) -> Row:
+        shown = f" {symbol} " if symbol in LETTERS.values() else symbol
+        return [Span(shown, style), Span(f" {language.say(LEGEND[symbol])}")]
+
     laid = {tile["tile"] for tile in position["tiles"]}
     key = [
-        [Span(" R ", "residential"), Span(" home")],
-        [Span(" C ", "commercial"), Span(" office")],
-        [Span(UNFINISHED.format("R"), "residential"), Span(" unfinished")],
-        [Span(ROOFED.format("R"), "residential"), Span(" roofed")],
-        [Span(f"{MARKS[0]} 2", "label"), Span(" owner and floors")],
+        entry("R", "residential"),
+        entry("C", "commercial"),
+        entry(UNFINISHED.format("R"), "residential"),
+        entry(ROOFED.format("R"), "residential"),
+        entry(f"{MARKS[0]} 2", "label"),
         *([mark(each["seat"]), Span(f" = {each['name']}")] for each in position["players"]),
-        [Span(f"{LAST} last moves")],
+        entry(LAST, "plain"),
     ]
     if position["free"]:
-        key.append([Span(FREE, "free"), Span(" or bare name: free place")])
+        meaning = language.say(Phrase("or bare name: free place"))
+        key.append([Span(FREE, "free"), Span(f" {meaning}")])
     if laid & names.keys():
-        key.append([Span("2/1", "modifier"), Span(" adds 2 to a home and 1 to an office")])
+        key.append(entry("2/1", "modifier"))
     key += (
         [Span(label, "modifier"), Span(f" = {name}")]
         for name, label in names.items()

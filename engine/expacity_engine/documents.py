@@ -13,7 +13,7 @@ from .goals import standings
 from .phrase import ENGLISH, Language
 from .referee import next_step
 from .state import Phase, Status, Table, View
-from .wording import arithmetic, measure
+from .wording.cards import MEASURES, arithmetic
 
 
 class TileDoc(TypedDict):
@@ -157,7 +157,7 @@ def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH)
             each.id: {"residential": each.residential, "commercial": each.commercial}
             for each in rules.modifiers.values()
         },
-        "goals": [_goal(table, goal, names) for goal in table.goals],
+        "goals": [_goal(table, goal, names, language) for goal in table.goals],
         "tiles": [
             {
                 "at": at,
@@ -184,7 +184,7 @@ def describe_cards(rules: RuleSet, language: Language = ENGLISH) -> CardsDoc:
             for m in rules.modifiers.values()
         ],
         "goals": [
-            {"id": goal.id, "points": goal.points, "text": measure(goal)}
+            {"id": goal.id, "points": goal.points, "text": language.say(MEASURES[goal.counts])}
             for goal in rules.goals.values()
         ],
         "contracts": [
@@ -199,10 +199,11 @@ def _condition(rules: RuleSet, contract: Contract, language: Language) -> str:
     return language.say(condition(rules, contract))
 
 
-def _goal(table: Table, name: str, names: Mapping[int, str]) -> GoalDoc:
+def _goal(table: Table, name: str, names: Mapping[int, str], language: Language) -> GoalDoc:
     goal = table.rules.goals[name]
     counts = {names[seat]: count for seat, count in standings(table, goal).items()}
-    return {"id": goal.id, "points": goal.points, "text": measure(goal), "counts": counts}
+    text = language.say(MEASURES[goal.counts])
+    return {"id": goal.id, "points": goal.points, "text": text, "counts": counts}
 
 
 def _player(table: Table, seat: int, name: str) -> PlayerDoc:
@@ -248,7 +249,7 @@ def _you(seen: View, seat: int, name: str, language: Language) -> YouDoc:
     roofs: list[RoofDoc] = []
     for at in limits.unfinished(own, seat):
         points = worth(rules, city, at)
-        text = arithmetic(terms(rules, city, at), city[at].floors, points)
+        text = language.say(arithmetic(terms(rules, city, at), city[at].floors, points))
         ready = not limits.why_not_roof(table, seat, at)
         roofs.append({"at": at, "points": points, "text": text, "ready": ready})
     to_move = table.to_move == seat

@@ -3,12 +3,12 @@
 import hmac
 import json
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from . import events as ev
 from .rulebook import rules_from_data, rules_to_data
+from .told import Actor as Actor
 
-Actor = Literal["player", "plan", "bot", "timeout"]
 Data = dict[str, Any]
 
 TYPES: dict[str, tuple[Callable[..., ev.Event], int]] = {

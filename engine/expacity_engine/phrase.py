@@ -22,10 +22,15 @@ class Language:
         """A phrase's words. A plain string, such as a name or an id, stays as it is."""
         return text if isinstance(text, str) else text.worded(self)
 
+    def capitalised(self, text: "Text") -> str:
+        """The same as a heading: with a capital."""
+        said = self.say(text)
+        return said[:1].upper() + said[1:]
+
     def sentence(self, text: "Text") -> str:
         """The same, standing on its own: with a capital and a full stop."""
-        said = self.say(text)
-        return said[:1].upper() + said[1:] + ("" if said.endswith((".", "?")) else ".")
+        said = self.capitalised(text)
+        return said + ("" if said.endswith((".", "?")) else ".")
 
     def gettext(self, template: str) -> str:
         return template

@@ -41,7 +41,7 @@ TOLD = [  # The event, its sentence for ann, and for everyone else if that diffe
 
 
 def seen(event, seat, by="player"):
-    (told,) = history(chain("seed", "", 6, TIME, by, [event]), seat, NAMES)
+    (told,) = history(chain("seed", "", 6, TIME, by, [event]), seat, lambda seat, seq: NAMES[seat])
     return told
 
 

@@ -116,7 +116,8 @@ def test_an_old_event_is_upcast_step_by_step_for_folding_and_for_the_history(mon
     )
     body = '{"seat":0,"type":"took","v":1}'
     assert decode_all([body]) == [ev.Took(0, 2, 1)]
-    assert history([Entry(5, TIME, "player", body, "")], 1, NAMES)[0]["text"] == "ann took 2 blocks"
+    (told,) = history([Entry(5, TIME, "player", body, "")], 1, lambda seat, seq: NAMES[seat])
+    assert told["text"] == "ann took 2 blocks"
 
 
 @pytest.mark.parametrize("data", [{"type": "undone", "v": 2, "seat": 0}, {"type": "flew", "v": 1}])

@@ -201,4 +201,5 @@ def test_logs_that_differ_only_in_secrets_read_the_same(game, seat):
 
     events, _ = game
     twin = [other(event) for event in events]
-    assert history(entries(twin), seat, NAMES) == history(entries(events), seat, NAMES)
+    told = [history(entries(log), seat, lambda seat, seq: NAMES[seat]) for log in (twin, events)]
+    assert told[0] == told[1]

@@ -82,7 +82,8 @@ def after_turn(match: Match, turn: int) -> State:
 
 def tell(match: Match, player: Player | None, entries: list[Entry]) -> list[dict[str, Any]]:
     """Entries as a player or spectator may read them."""
-    return history(entries, seen_by(match, player).seat, match.names)
+    told = history(entries, seen_by(match, player).seat, lambda seat, seq: match.names[seat])
+    return cast(list[dict[str, Any]], told)
 
 
 def legal_orders(match: Match, player: Player | None) -> list[str]:

@@ -1,0 +1,142 @@
+"""Told events in words: each by itself, and together as turns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from ..phrase import Joined, Listed, Phrase, Plural, Text
+from . import amounts, full_stop
+from .cards import arithmetic, remarked
+from .position import who_won
+
+if TYPE_CHECKING:
+    from ..told import ToldEvent
+
+CANCEL_REASONS = {
+    "no player is left": Phrase("no player is left"),
+    "the players agreed to": Phrase("the players agreed to"),
+    "its creator called it off": Phrase("its creator called it off"),
+    "a player has left": Phrase("a player has left"),
+    "not everyone joined in time": Phrase("not everyone joined in time"),
+}
+"""By each `events.CancelReason`."""
+
+_STAND_INS = {"plan": Phrase("planned"), "timeout": Phrase("played by the adviser")}
+_PLAIN_DEEDS = {
+    "joined": Phrase("joined"),
+    "kept-contract": Phrase("kept a contract"),
+    "ended": Phrase("ended the turn"),
+    "kept-tile": Phrase("kept a tile"),
+    "undone": Phrase("took back the last order"),
+    "resigned": Phrase("resigned"),
+}
+
+
+def is_setup(event: ToldEvent) -> bool:
+    """Whether it comes before the deal."""
+    return event["type"] in ("created", "joined")
+
+
+def is_routine(event: ToldEvent) -> bool:
+    """Whether it tells a rival nothing: every turn is ended, and what is kept stays secret."""
+    return event["type"] in ("ended", "kept-tile", "kept-contract")
+
+
+def news(events: Iterable[ToldEvent], seat: int | None) -> list[ToldEvent]:
+    """What is worth telling this seat: no set-up, and of the routine only its own."""
+    return [e for e in events if not is_setup(e) and (not is_routine(e) or e["seat"] == seat)]
+
+
+def by_turn(events: Iterable[ToldEvent]) -> list[list[ToldEvent]]:
+    """From the deal on, runs of events by the same person in one seat, or by the game itself."""
+    moves = (event for event in events if not is_setup(event))
+    return [list(run) for _, run in groupby(moves, lambda e: (e.get("seat"), e.get("name")))]
+
+
+def turn_sentence(turn: Sequence[ToldEvent], name: Text | None = None) -> Phrase:
+    """One run of `by_turn`, with its full stop: "ann zoned park at N1; took 3 blocks."
+
+    `name` replaces the plain name, for a door that sets it in bold.
+    """
+    if "seat" not in turn[0]:
+        return full_stop(Joined("; ", (event["text"] for event in turn)))
+    return full_stop(_did(name or turn[0]["name"], Joined("; ", map(deed, turn))))
+
+
+def event_sentence(event: ToldEvent, name_of: Callable[[int], str]) -> Phrase:
+    """What `history` words as an event's `text`. `name_of` gives each seat's holder then."""
+    match event["type"]:
+        case "created":
+            return Phrase("The game was created for {seats} players", seats=event["seats"])
+        case "started":
+            began = Phrase("The game began with {name} to move", name=name_of(event["order"][0]))
+            goals = Phrase("the goals are {goals}", goals=Listed(event["goals"]))
+            return Joined("; ", [began, goals if event["goals"] else None])
+        case "finished":
+            awards = (
+                Phrase(
+                    "{name} got {points} for {goal}",
+                    name=name_of(award["seat"]),
+                    points=award["points"],
+                    goal=award["goal"],
+                )
+                for award in event["awards"]
+            )
+            winners = who_won([name_of(seat) for seat in event["winners"]])
+            return Joined("; ", [Phrase("The game ended"), *awards, winners])
+        case "cancelled":
+            reason = CANCEL_REASONS.get(event["reason"], event["reason"])
+            return Phrase("The game was cancelled: {reason}", reason=reason)
+        case _:
+            return _did(event["name"], deed(event))
+
+
+def deed(event: ToldEvent) -> Text:
+    """What a seat did, without its name: "took 2 blocks (planned)"."""
+    return remarked(_deed(event), _STAND_INS.get(event["by"]))
+
+
+def what_stands(applied: int) -> Phrase:
+    """What is left of a refused message, of which so many orders were played."""
+    if not applied:
+        return Phrase("Nothing was played")
+    return Plural(
+        "The first order stands, since a draw cannot be taken back",
+        "The first {n} orders stand, since a draw cannot be taken back",
+        applied,
+    )
+
+
+def _did(name: Text, deeds: Text) -> Phrase:
+    return Phrase("{name} {deeds}", name=name, deeds=deeds)
+
+
+def _deed(event: ToldEvent) -> Phrase:
+    match event["type"]:
+        case "zoned":
+            zoned = Phrase("zoned {tile} at {at}", tile=event["tile"], at=event["at"])
+            if event["actions"]:
+                return zoned
+            return Phrase("{zoned}, and could take no action", zoned=zoned)
+        case "took":
+            return Phrase("took {blocks}", blocks=amounts.blocks(event["blocks"]))
+        case "built":
+            return Phrase("built floor {floor} at {at}", floor=event["floors"], at=event["at"])
+        case "roofed":
+            score = arithmetic(event["terms"], event["floors"], event["points"])
+            roofed = Phrase("roofed {at} for {score}", at=event["at"], score=score)
+            if not event.get("drawn"):
+                return roofed
+            return Phrase("{roofed}, and drew {drawn}", roofed=roofed, drawn=Listed(event["drawn"]))
+        case "claimed":
+            cards = event["contracts"].items()
+            scored = (Phrase("{id} for {points}", id=card, points=n) for card, n in cards)
+            return Phrase("claimed {contracts}", contracts=Listed(scored))
+        case "ended" if event.get("drawn"):
+            return Phrase("ended the turn and drew {drawn}", drawn=Listed(event["drawn"]))
+        case "kept-contract" | "kept-tile" if "kept" in event:
+            return Phrase("kept {id}", id=event["kept"])
+        case plain:
+            return _PLAIN_DEEDS[plain]
