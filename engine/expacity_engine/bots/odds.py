@@ -1,6 +1,7 @@
 """A guess at how likely a contract is to be met, for any card that a rule set can describe."""
 
 from dataclasses import dataclass
+from typing import assert_never
 
 from ..cards import Need
 from .grid import EVERYWHERE, Cells
@@ -115,12 +116,17 @@ def _next_rung(own: Estate, kind: int) -> int:
 def _together(land: Land, need: Need, cells: Cells, room: Cells) -> int:
     """How many of these buildings count together, in a shape that `room` lets them finish."""
     grid = land.grid
-    if need.shape == "anywhere" or not cells:
-        return cells.bit_count()
-    if need.shape == "group":
-        largest = grid.largest_group(cells)
-        return largest if largest >= need.count else grid.largest_group(cells, grid.around(room))
-    if need.shape == "square":
-        return grid.fullest((0, 1, grid.row, grid.row + 1), cells, room)
-    across, along = range(need.count), range(0, need.count * grid.row, grid.row)
-    return max(grid.fullest(across, cells, room), grid.fullest(along, cells, room))
+    if not cells:
+        return 0
+    match need.shape:
+        case "anywhere":
+            return cells.bit_count()
+        case "group":
+            size = grid.largest_group(cells)
+            return size if size >= need.count else grid.largest_group(cells, grid.around(room))
+        case "square":
+            return grid.fullest((0, 1, grid.row, grid.row + 1), cells, room)
+        case "line":
+            across, along = range(need.count), range(0, need.count * grid.row, grid.row)
+            return max(grid.fullest(across, cells, room), grid.fullest(along, cells, room))
+    assert_never(need.shape)

@@ -106,6 +106,9 @@ class Planner:
             yield self._roofing(turn, site)
         if len(builds) < most_builds:
             own = own.raised(site)
+            if not site.floors:
+                # Lots are decided first, so a roof so far is on one floor, and paid 1 for this lot.
+                own.score += (land.grid.sides(site.cell) & own.just_roofed).bit_count()
             turn = Turn(self.judge.value(land, own), land, own, zoning, (*builds, site.cell), roofs)
             yield turn
             if site.floors + 1 >= LOWEST[site.kind]:

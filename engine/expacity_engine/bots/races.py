@@ -3,11 +3,9 @@
 from math import exp, sqrt
 
 from ..cards import Goal, Measure
+from ..goals import shares
 from .sketch import HOME, LOWEST, OFFICE, Estate, Land
 from .weights import Weights
-
-_SETTLED = 0.01
-"""In its last turn a player takes the counts as they stand, and a goal at its full points."""
 
 
 class Races:
@@ -16,29 +14,34 @@ class Races:
     def __init__(
         self, goals: list[Goal], land: Land, rivals: list[Estate], weights: Weights, turns: int
     ) -> None:
-        self._part, self._turns = weights.goal_works, turns
+        self._part, self._turns, self._stake = weights.goal_works, turns, weights.goals
         swings = {"tallest": weights.swing_tallest, "floors": weights.swing_floors}
         self._races = [
             (
-                goal.counts,
-                goal.points * (weights.goals if turns else 1),
-                swings.get(goal.counts, weights.swing_count)
-                * sqrt(turns + 0.3 if turns else _SETTLED),
-                [self._standing(land, rival, goal.counts) for rival in rivals],
+                goal,
+                swings.get(goal.counts, weights.swing_count) * sqrt(turns + 0.3),
+                [self.standing(land, rival, goal.counts) for rival in rivals],
             )
             for goal in goals
         ]
 
     def value(self, land: Land, own: Estate, claims: float) -> float:
-        """Each goal's points times the chance of leading it, with so many claims still to come."""
+        """Each goal's points times the chance of leading it, with so many claims still to come.
+
+        In its last turn a player takes the counts as they stand, and the award that they give.
+        """
         value = 0.0
-        for counts, points, swing, rivals in self._races:
-            standing = self._standing(land, own, counts) + (claims if counts == "contracts" else 0)
-            against = sum([exp(min((rival - standing) / swing, 50)) for rival in rivals])
-            value += points / (1 + against)
+        for goal, swing, rivals in self._races:
+            counts = goal.counts
+            standing = self.standing(land, own, counts) + (claims if counts == "contracts" else 0)
+            if self._turns:
+                against = sum([exp(min((rival - standing) / swing, 50)) for rival in rivals])
+                value += goal.points * self._stake / (1 + against)
+            else:
+                value += shares(goal, dict(enumerate(map(round, [standing, *rivals])))).get(0, 0)
         return value
 
-    def _standing(self, land: Land, own: Estate, counts: Measure) -> float:
+    def standing(self, land: Land, own: Estate, counts: Measure) -> float:
         """A player's count, with the buildings that can still be roofed counted in part."""
         turns, part = self._turns, self._part
         works = [site for site in own.works if turns and site.floors + turns >= LOWEST[site.kind]]
