@@ -47,6 +47,8 @@ def serve(address: str, port: int, workers: int, *, with_worker: bool) -> None:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
 
         class Server(MPServer):
+            """granian has no hook after it has forked, and none for a signal."""
+
             def startup(self, *args: Any) -> None:
                 super().startup(*args)  # type: ignore[no-untyped-call]
                 # Threads start only now that the web processes have been forked.
@@ -66,11 +68,7 @@ def serve(address: str, port: int, workers: int, *, with_worker: bool) -> None:
                 self.interrupt_children.clear()
                 super().signal_handler_interrupt(*args)  # type: ignore[no-untyped-call]
 
-            def signal_handler_reload(self, *args: Any) -> None:
-                """Stop on a hang-up too: to fork again, with threads running, is not safe."""
-                self.signal_handler_interrupt(*args)
-
-        Server(
+        server = Server(
             "expacity",
             address=address,
             port=port,
@@ -80,7 +78,9 @@ def serve(address: str, port: int, workers: int, *, with_worker: bool) -> None:
             websockets=False,
             workers_kill_timeout=STOP_SECONDS,
             log_level=LogLevels.error,
-        ).serve(target_loader=partial(_web_process, settings), wrap_loader=False)
+        )
+        server.on_startup(_stop_on_hang_up)
+        server.serve(target_loader=partial(_web_process, settings), wrap_loader=False)
     logger.info("stopped")
 
 
@@ -94,6 +94,12 @@ def work() -> None:
         logger.info("working")
         _await_signal(stop)
     logger.info("stopped")
+
+
+def _stop_on_hang_up() -> None:
+    """granian would fork again, which is not safe with threads running."""
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
 
 
 def _await_signal(event: threading.Event) -> None:

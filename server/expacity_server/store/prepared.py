@@ -30,8 +30,13 @@ def run(connection: sa.Connection, statement: sa.Executable, *each: Values) -> l
     except dialect.loaded_dbapi.Error as error:
         if dialect.is_disconnect(error, driver, None):
             connection.invalidate(error)
-        base = dialect.loaded_dbapi.Error
-        raise sa.exc.DBAPIError.instance(prepared.sql, None, error, base) from error
+        raise _wrapper(error)(prepared.sql, None, error) from error
+
+
+def _wrapper(error: Exception) -> type[sa.exc.DBAPIError]:
+    """SQLAlchemy's errors have the names that PEP 249 gives to every driver's."""
+    named = (getattr(sa.exc, kind.__name__, None) for kind in type(error).__mro__)
+    return next(filter(None, named), sa.exc.DBAPIError)
 
 
 class _Prepared:

@@ -156,6 +156,12 @@ def test_ctrl_c_reaches_every_process_and_is_no_crash(server):
     assert server.log.read_text().endswith(" stopped\n")
 
 
+def test_a_hang_up_stops_the_server(server):
+    server.start().process.send_signal(signal.SIGHUP)
+    assert server.process.wait(30) == 0
+    assert server.log.read_text().endswith(" stopped\n")
+
+
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
