@@ -1,0 +1,50 @@
+"""What must be alike in one mail as two versions word it. The position's wording may differ."""
+
+import re
+from email import message_from_bytes, policy
+
+from tests.promises.upgrade.post import text
+
+_HEADERS = (
+    *("X-Expacity-Kind", "X-Expacity-Game", "Date", "Subject", "Auto-Submitted"),
+    *("Message-ID", "Reply-To", "In-Reply-To", "References"),
+)
+_SECRET = re.compile(r"\b[a-z2-7]{26}\b")
+_HEADING = re.compile(r"^([A-Z]{3}[A-Z ]+)$", re.MULTILINE)
+_STORY = re.compile("SINCE YOU|WHAT (HAPPENED|WOULD|WAS)|HOW IT")
+_PLACE = re.compile(r"\b(?:[NSEW]\d+)+\b")
+_ANYWHERE = re.compile(
+    r"^(?:(?:News|Previewed|Fingerprint|To return, reply|To sign in): .*"
+    r"|(?:Or else|To give up|Open the game|Your own reminder):)|mailto:[^?]*",
+    re.MULTILINE,
+)
+
+
+def read(raw):
+    return message_from_bytes(raw, policy=policy.default)
+
+
+def gists(mails, stored_secrets):
+    """The lines of each address's mails, in order. Secrets made while sending are blanked."""
+
+    def blanked(words):
+        return _SECRET.sub(lambda found: found[0] if found[0] in stored_secrets else "*", words)
+
+    found = {}
+    for mail in mails:
+        headers = [f"{name}: {mail.get(name, '').strip()}" for name in _HEADERS]
+        lines = [blanked(line) for line in (*headers, *_key_lines(text(mail)))]
+        found.setdefault(str(mail["To"]), []).extend(lines)
+    return found
+
+
+def _key_lines(body):
+    opening, *sections = _HEADING.split(body.replace("’", "'"))
+    yield from filter(None, opening.splitlines())
+    for heading, section in zip(sections[::2], sections[1::2], strict=True):
+        rows = section.strip().partition("\n\n")[0]
+        if heading == "TABLE TALK":
+            yield from rows.splitlines()
+        elif _STORY.match(heading):
+            yield f"{heading}: {sorted(set(_PLACE.findall(rows)))}"
+    yield from sorted(set(_ANYWHERE.findall(body)))
