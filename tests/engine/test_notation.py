@@ -4,6 +4,7 @@ from expacity_engine import Build, Claim, End, Keep, Roof, Take, Undo, Unreadabl
 from expacity_engine.notation import MAX_ORDERS, MAX_TEXT, MAX_WISHES, write
 from expacity_engine.places import coordinates, place_at, read_place
 from expacity_engine.rulebook import standard_rules
+from tests.support.cities import ids, worded
 
 RULES = standard_rules()
 LINES = ["zone R N2E1", "build N2E1", "take 2", "claim park-view", "end", "keep C or best"]
@@ -21,7 +22,7 @@ TEXT = "\n".join(LINES)
 def complaint(text):
     with pytest.raises(Unreadable) as caught:
         parse(text, RULES)
-    return str(caught.value)
+    return worded(caught.value, text, *ids(RULES))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from expacity_engine import Illegal, Unreadable, plans, play
 from expacity_engine.notation import write
 from expacity_engine.plans import fit, read_plan, roof_points, write_plan
 from expacity_engine.rulebook import standard_rules
-from tests.support.cities import RIVAL, YOU, city
+from tests.support.cities import RIVAL, YOU, city, ids, worded
 
 
 def plan(text):
@@ -69,7 +69,7 @@ def test_otherwise_starts_an_alternative_turn(word):
 def test_a_plan_that_cannot_be_read_or_stored_is_refused(text, cause):
     with pytest.raises(Unreadable) as caught:
         plan(text)
-    assert cause in str(caught.value)
+    assert cause in worded(caught.value, text, *ids(standard_rules()))
 
 
 def test_the_first_choice_that_fits_is_played():

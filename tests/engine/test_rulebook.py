@@ -13,9 +13,13 @@ from expacity_engine.rulebook import (
     standard_rules,
     standard_toml,
 )
-from tests.support.cities import NAMES, after, city, refusal, you
+from tests.support.cities import NAMES, after, city, refusal, worded, you
 from tests.support.random_games import SMALL_SET, random_moves
 
+KEYS = """
+pieces hand goals contracts points tiles name needs exactly key value
+tallest homes offices floors district
+"""
 BARE = "pieces = { goals = 0 }\n"
 
 
@@ -92,7 +96,8 @@ ODD_SETS = {
 def test_a_fault_is_named_by_entry_and_cause(toml, message):
     with pytest.raises(BadRules) as caught:
         read_rules(toml)
-    assert message in str(caught.value)
+    parser_says = str(caught.value.__context__)
+    assert message in worded(caught.value, toml, parser_says, KEYS)
 
 
 def test_a_key_of_thousands_of_parts_is_refused_before_it_eats_the_memory():

@@ -1,15 +1,18 @@
 import json
+from dataclasses import asdict
+from typing import get_args
 
 import pytest
 
 from expacity_engine import events as ev
 from expacity_engine import evolve, read_rules
+from expacity_engine.cards import Measure, Need, Verb
 from expacity_engine.deal import create, deal
 from expacity_engine.folding import fold
-from expacity_engine.log import canonical, fingerprint, link
+from expacity_engine.log import Actor, canonical, fingerprint, link
 from expacity_engine.record import make_record
 from expacity_engine.verify import MAX_RECORD, BadRecord, verify
-from tests.support.cities import NAMES
+from tests.support.cities import NAMES, ids, worded
 from tests.support.random_games import SMALL_SET, entries, random_game, random_moves
 
 SMALL = read_rules(SMALL_SET)
@@ -19,6 +22,10 @@ EVENTS, MOVES = random_game(2, "d", SMALL)
 def record_of(events):
     names = {seat: NAMES[seat] for seat in range(events[0].seats)}
     return make_record("brisk-otter", entries(events), names)
+
+
+CHOICES = [get_args(each) for each in (Actor, Measure, Verb)]
+FORMAT_WORDS = json.dumps([record_of(EVENTS), asdict(Need()), CHOICES, "office"])
 
 
 @pytest.fixture
@@ -39,7 +46,7 @@ def rechained(record):
 def fault(record, **kept):
     with pytest.raises(BadRecord) as caught:
         verify(json.dumps(record), **kept)
-    return str(caught.value)
+    return worded(caught.value, json.dumps([record, kept]), *ids(SMALL), FORMAT_WORDS)
 
 
 def first(record, kind):

@@ -12,10 +12,13 @@ import re
 from dataclasses import replace
 
 from expacity_engine import new_game, parse, play
-from expacity_engine.cards import CITY_HALL, COMMERCIAL, RESIDENTIAL
+from expacity_engine.cards import CITY_HALL, COMMERCIAL, LOTS, RESIDENTIAL
 from expacity_engine.city import Site
 from expacity_engine.folding import advance
+from expacity_engine.notation import USAGE
+from expacity_engine.orders import ALL, BEST
 from expacity_engine.places import CENTRE, place_at
+from tests.support.pseudo import PSEUDO, english_in
 
 YOU, RIVAL = 0, 1
 NAMES = {0: "ann", 1: "bob", 2: "cy", 3: "di"}
@@ -63,7 +66,19 @@ def refusal(state, orders, **options):
     """The text of the error that these orders must meet."""
     outcome = attempt(state, orders, **options)
     assert outcome.error is not None, f"{orders!r} was played"
-    return str(outcome.error)
+    return worded(outcome.error, orders, *ids(state.table.rules))
+
+
+def ids(rules):
+    """The words that stay as they are in every language: the verbs, and a rule set's ids."""
+    return [*USAGE, BEST, ALL, CITY_HALL, *LOTS, *rules.modifiers, *rules.contracts, *rules.goals]
+
+
+def worded(error, *known):
+    """An error's English, once it is seen that another language keeps only `known` words."""
+    without_cut_words = re.sub(r"\w+\.\.\.", "", PSEUDO.say(error.phrase))
+    assert english_in(without_cut_words, known) == []
+    return str(error)
 
 
 def you(state):
