@@ -133,7 +133,7 @@ def test_a_turn_can_be_played_by_keyboard_alone(browser, site, smtp):
     reach("#tap-end")
     page.wait_for_selector("button[value^=keep]")
     reach("button[value^=keep]")
-    page.wait_for_selector("#announcer:has-text('is to move')")
+    page.wait_for_selector("#announcer:has-text('It is')")
     assert (
         page.inner_text("#so-far") == "zone residential S1; build S1; take 2; end; keep residential"
     )

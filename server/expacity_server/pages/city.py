@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from expacity_engine.cards import COMMERCIAL, RESIDENTIAL
 from expacity_engine.documents import PositionDoc, RoofDoc, TileDoc, ValuesDoc
-from expacity_engine.phrase import Joined, Phrase, Plural, Text
+from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.places import coordinates, place_at
-
-from .words import tile_words
+from expacity_engine.wording import amounts
+from expacity_engine.wording.cards import tile_in_full
 
 PITCH = 112
 """From one tile to the next: a tile is 100 units wide, and the rest is street."""
@@ -55,7 +55,7 @@ class Cell:
         if tile is None:
             return Phrase("free place")
         if tile["owner"] is None:
-            return _EMPTY.get(tile["tile"]) or tile_words(tile["tile"], self.values)
+            return _EMPTY.get(tile["tile"]) or tile_in_full(tile["tile"], self.values)
         owner = tile["owner"]
         if tile["tile"] == RESIDENTIAL and tile["roofed"]:
             building = Phrase("{owner}’s roofed home", owner=owner)
@@ -65,7 +65,7 @@ class Cell:
             building = Phrase("{owner}’s roofed office", owner=owner)
         else:
             building = Phrase("{owner}’s unfinished office", owner=owner)
-        return Joined(", ", [building, Plural("{n} floor", "{n} floors", tile["floors"])])
+        return Joined(", ", [building, amounts.floors(tile["floors"])])
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """A game's page."""
 
+from typing import Any
+
 from flask import Response
 
 from expacity_engine.documents import describe_cards
@@ -23,15 +25,16 @@ def game(visit: Visit) -> Screen:
     view = views.look(match, viewer, preview.state if preview else None)
     legal = [] if preview else views.legal_orders(match, viewer)
     seat = match.seat_of(viewer)
-    events = views.tell(match, viewer, match.entries(match.table.version - _RECENT_EVENTS))
+    recent = match.entries(match.table.version - _RECENT_EVENTS)
+    events: list[Any] = views.tell(match, viewer, recent)
     context: Context = {
         "view": view,
         "city": city.draw(view, legal),
         "legal": legal + _take_the_rest(match, legal),
         "version": match.table.version,
         "pulse": _pulse(match, viewer),
-        "turns": story.by_turn(events),
-        "own_orders": story.latest_orders(events, seat.number) if seat else [],
+        "events": events,
+        "own_orders": story.latest_orders(events, seat.name) if seat else [],
         "previewed": views.tell(match, viewer, preview.entries) if preview else [],
         "cards": describe_cards(match.table.rules, visit.language),
         "viewer": viewer,

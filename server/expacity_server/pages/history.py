@@ -12,7 +12,7 @@ from ..api.problems import encode
 from ..forms import Form
 from ..games import views
 from ..games.match import Match
-from . import city, story
+from . import city
 from .routing import Screen, Visit, page
 
 WIDTH, HEIGHT = 300, 150
@@ -67,7 +67,7 @@ def history(visit: Visit) -> Screen:
         "city": city.draw(view),
         "turn": turn,
         "last": match.table.turn,
-        "runs": story.by_turn(views.tell(match, viewer, entries)),
+        "events": views.tell(match, viewer, entries),
         "plot": Plot(standings),
     }
     return Screen("history.html", context)

@@ -6,39 +6,17 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from flask import Flask, before_render_template, g, url_for
+from markupsafe import Markup, escape
 
-from expacity_engine.cards import CITY_HALL, COMMERCIAL, RESIDENTIAL
-from expacity_engine.documents import ValuesDoc
-from expacity_engine.phrase import Language, Listed, Moment, Phrase, Text
+from expacity_engine.phrase import Language, Listed, Moment, Phrase
+from expacity_engine.wording import amounts, cards, full_stop, position, turns
 
 from ..api.routing import current_host
-
-_TILE_NAMES = {
-    CITY_HALL: Phrase("City Hall"),
-    RESIDENTIAL: Phrase("residential lot"),
-    COMMERCIAL: Phrase("commercial lot"),
-}
 
 
 def link(name: str, /, **values: Any) -> str:
     """A page's path, below the public URL's own path if a proxy serves us under one."""
     return urlsplit(current_host().settings.public_url).path + url_for(f"pages.{name}", **values)
-
-
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"
-
-
-def tile_words(tile: str, values: ValuesDoc | None = None) -> Text:
-    """A tile's name, and what it adds if it is a modifier."""
-    if not values:
-        return _TILE_NAMES.get(tile, tile)
-    return Phrase(
-        "{tile}, {home} for a home and {office} for an office",
-        tile=tile,
-        home=signed(values["residential"]),
-        office=signed(values["commercial"]),
-    )
 
 
 def install(app: Flask) -> None:
@@ -51,15 +29,24 @@ def install(app: Flask) -> None:
         lambda one, many, n: _fit_for_attributes(_language().ngettext(one, many, n)),
         newstyle=True,
     )
-    jinja.finalize = _say
+    jinja.finalize = _worded
+    jinja.globals["wording"] = {
+        "amounts": amounts,
+        "cards": cards,
+        "position": position,
+        "turns": turns,
+    }
     jinja.filters.update(
-        signed=signed,
+        signed=cards.signed,
+        bold=Markup("<b>{}</b>").format,
+        full_stop=full_stop,
+        say=lambda text: _language().say(text),
+        capitalised=lambda text: _language().capitalised(text),
         sentence=lambda text: _language().sentence(text),
-        listed=lambda parts: _say(Listed(parts)),
-        moment=lambda stamp, zone: _say(
+        listed=lambda parts: _language().say(Listed(parts)),
+        moment=lambda stamp, zone: _language().say(
             Moment(datetime.fromisoformat(stamp).astimezone(ZoneInfo(zone)))
         ),
-        tile_words=lambda tile, values=None: _say(tile_words(tile, values)),
     )
 
 
@@ -73,7 +60,11 @@ def _language() -> Language:
     return language
 
 
-def _say(value: object) -> object:
+def _worded(value: object) -> object:
+    """What a template prints. A phrase's fields are escaped, but for markup such as a bold name."""
+    if type(value) is Phrase:
+        fields = {name: _worded(each) for name, each in value.args.items()}
+        return escape(_language().gettext(value.template)).format_map(fields)
     return _language().say(value) if isinstance(value, Phrase) else value
 
 

@@ -1,9 +1,11 @@
 """The pages around a game, and what all pages have in common."""
 
 import pytest
+from flask import render_template_string
+from markupsafe import Markup
 
 from expacity_engine import board
-from expacity_engine.phrase import ENGLISH
+from expacity_engine.phrase import ENGLISH, Listed, Phrase
 from expacity_server.api import openapi
 from expacity_server.pages.figures import lessons
 from tests.support.hamlet import HAMLET, pass_turn
@@ -99,6 +101,13 @@ def test_pages_and_their_errors_are_html_with_strict_headers(club, path):
     assert "unsafe" not in response.headers["Content-Security-Policy"]
     assert response.headers["Referrer-Policy"] == "no-referrer"
     assert response.headers["Cache-Control"] == "no-store"
+
+
+def test_a_phrases_fields_stay_text_on_a_page(club):
+    phrase = Phrase("{name} < {text}", name=Markup("<b>ann</b>"), text=Listed(["<i>", "{name}"]))
+    with club.app.test_request_context():
+        shown = render_template_string("{{ phrase }}", phrase=phrase, language=ENGLISH)
+    assert shown == "<b>ann</b> &lt; &lt;i&gt; and {name}"
 
 
 def test_the_api_keeps_its_problem_documents(club):

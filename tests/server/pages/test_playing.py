@@ -86,7 +86,7 @@ def test_contracts_show_how_near_they_are(club, game, tab):
     tab.press("Play", orders=ROOF)
     shown = tab.find("//*[@class='progress']/small/text()")
     offered = mover.view(game)["you"]["offered"]
-    assert shown == ["met" if card["claimable"] else f"1 of {card['need']}" for card in offered]
+    assert shown == ["ready" if card["claimable"] else f"1 of {card['need']}" for card in offered]
     assert len(shown) == 2
 
 
@@ -159,6 +159,14 @@ def test_talk_notes_and_house_rules_stay_text(club):
     tab.press("Say", remark=markup).press("Save the note", note=markup)
     assert tab.html.count("&lt;/textarea&gt;&lt;img src=x&gt;") == 3
     assert markup not in tab.html
+
+
+def test_a_told_turn_sets_only_the_name_in_bold(club, game, tab):
+    name = club.mover(game).name
+    tab.press("Play", orders="zone R N1; take")
+    told = tab.find("//*[@class='told']/p")[0]
+    assert told.text_content() == f"{name} zoned residential at N1; took 1 block."
+    assert [bold.text for bold in told] == [name]
 
 
 def test_history_steps_through_turns_and_plots_each_score(club, game, tab):
