@@ -2,15 +2,16 @@
 
 import os
 import time
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
 from urllib3.exceptions import ConnectTimeoutError
 
-from .failures import Failure, NotReached, NotSignedIn
+from expacity_engine.phrase import Joined, Phrase
 
-Json = dict[str, Any]
+from .failures import Failure, NotReached, NotSignedIn
 
 _AWAY = (502, 503, 504)
 
@@ -25,7 +26,7 @@ class Api:
 
     def __init__(self, server: str, token: str | None = None) -> None:
         if token and not (token.isascii() and token.isprintable()):
-            raise NotSignedIn("That is not a token. Get one with 'expacity login'.")
+            raise NotSignedIn(Phrase("That is not a token. Get one with 'expacity login'."))
         self.server = server
         self.token = token
         self._http = requests.Session()
@@ -36,10 +37,11 @@ class Api:
     def close(self) -> None:
         self._http.close()
 
-    def get(self, path: str, **query: str | int | None) -> Json:
+    def get(self, path: str, **query: str | int | None) -> Any:
+        """One of `api_documents`. The caller knows which, and names it."""
         return self._read(self._try("GET", path, params=query))
 
-    def send(self, method: str, path: str, body: Json | None = None) -> Json:
+    def send(self, method: str, path: str, body: Mapping[str, object] | None = None) -> Any:
         """Ask for a change. Fields that are None are left to the server's defaults."""
         given = body and {key: value for key, value in body.items() if value is not None}
         key = {"Idempotency-Key": os.urandom(16).hex()}
@@ -60,7 +62,10 @@ class Api:
                 )
             except requests.exceptions.SSLError:
                 raise NotReached(
-                    f"No secure connection to {self.server}. Check its address and certificate."
+                    Phrase(
+                        "No secure connection to {server}. Check its address and certificate.",
+                        server=self.server,
+                    )
                 ) from None
             except requests.RequestException as error:
                 may_have_arrived |= not _never_connected(error)
@@ -68,32 +73,46 @@ class Api:
             if response.status_code not in _AWAY:
                 return response
             may_have_arrived = True
-        advice = "Is it running? EXPACITY_SERVER names another."
+        advice = Phrase("Is it running? EXPACITY_SERVER names another.")
         if may_have_arrived and method != "GET":
-            advice = "Your request may have arrived, so look before you send it again."
-        raise NotReached(f"The server at {self.server} does not answer. {advice}")
+            advice = Phrase("Your request may have arrived, so look before you send it again.")
+        silent = Phrase("The server at {server} does not answer.", server=self.server)
+        raise NotReached(Joined(" ", [silent, advice]))
 
-    def _read(self, response: requests.Response) -> Json:
-        status = response.status_code
+    def _read(self, response: requests.Response) -> dict[str, Any]:
+        server, status = self.server, response.status_code
         try:
             answer = {} if status == 204 else response.json()
         except (ValueError, RecursionError):
             answer = None
         if response.is_redirect:
             target = response.headers["Location"].partition("/api/")[0]
-            raise NotReached(f"{self.server} points to {target}. Sign in there, if you trust it.")
+            raise NotReached(
+                Phrase(
+                    "{server} points to {target}. Sign in there, if you trust it.",
+                    server=server,
+                    target=target,
+                )
+            )
         if not isinstance(answer, dict):
             if status == 413:
-                raise Failure("That is more than the server takes at once. Send less.")
-            raise NotReached(f"{self.server} does not answer as Expacity does (HTTP {status}).")
+                raise Failure(Phrase("That is more than the server takes at once. Send less."))
+            raise NotReached(
+                Phrase(
+                    "{server} does not answer as Expacity does (HTTP {status}).",
+                    server=server,
+                    status=status,
+                )
+            )
         if response.ok:
             return answer
-        detail = str(answer.get("detail") or f"The server refused (HTTP {status}).")
+        refused = Phrase("The server refused (HTTP {status}).", status=status)
+        detail = str(answer.get("detail") or "") or refused
         if status == 401:
-            raise NotSignedIn(f"{self.server}: {detail}", answer)
+            raise NotSignedIn(Joined(": ", [server, detail]), answer)
         if answer.get("code") == "no-such-game" and not self.token:
             raise NotSignedIn(
-                "No public game has that id. For your own, run 'expacity login'.", answer
+                Phrase("No public game has that id. For your own, run 'expacity login'."), answer
             )
         raise Failure(detail, answer)
 

@@ -1,5 +1,7 @@
 """A first game against a bot, on a real server that only this machine can reach."""
 
+from __future__ import annotations
+
 import os
 import signal
 import socket
@@ -10,9 +12,11 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from expacity_engine.phrase import Phrase
 
 from . import logins, screens, terminal, turns
 from .api import Api
@@ -21,6 +25,10 @@ from .failures import Failure, NotReached, NotSignedIn
 from .files import write_private
 from .prompt import Prompt
 from .session import RUNNING, Session
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import GamesDoc, SignedInDoc
+
 
 START_SECONDS = 120
 
@@ -40,29 +48,30 @@ def demo(
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if not terminal.attended():
         with tempfile.TemporaryDirectory() as home, _session(Path(home), bot, new) as session:
-            terminal.tell("There is no terminal to ask you at, so bots play both seats.")
+            terminal.tell(Phrase("There is no terminal to ask you at, so bots play both seats."))
             _play_out(session)
         return
     with _session(logins.folder() / "demo", bot, new) as session:
         if Prompt(session, teach=True).run():
-            terminal.tell("For a game with friends, see 'expacity new --help'.")
+            terminal.tell(Phrase("For a game with friends, see 'expacity new --help'."))
         else:
-            terminal.tell("Your game is kept. 'expacity demo' goes on with it.")
+            terminal.tell(Phrase("Your game is kept. 'expacity demo' goes on with it."))
 
 
 def _play_out(session: Session) -> None:
     while not turns.is_over(view := turns.await_turn(session)):
-        turns.send(session, session.api.get(f"{session.path()}/hint")["hints"][0]["orders"])
+        turns.send(session, turns.hints(session)["hints"][0]["orders"])
     terminal.say(*screens.whole(view))
 
 
 @contextmanager
 def _session(home: Path, bot: str, new: bool) -> Iterator[Session]:
     """A seat in the unfinished game under `home`, or in a new one."""
-    terminal.tell("Starting a server for the demo ...")
+    terminal.tell(Phrase("Starting a server for the demo ..."))
     with _server(home) as url, closing(Api(url)) as api:
         _sign_in(api, home / "token")
-        game = next((game["id"] for game in api.get("/games")["games"] if RUNNING(game)), None)
+        listed: GamesDoc = api.get("/games")
+        game = next((game["id"] for game in listed["games"] if RUNNING(game)), None)
         if new or not game:
             wanted = {"invite": [f"bot:{bot}"], "on_timeout": "wait", "turn_time": "30d"}
             old, game = game, api.send("POST", "/games", wanted | {"entropy": entropy()})["id"]
@@ -78,10 +87,10 @@ def _sign_in(api: Api, file: Path) -> None:
         api.get("/me")
     except (FileNotFoundError, NotSignedIn):
         try:
-            player = api.send("POST", "/players", {"name": "player"})
+            player: SignedInDoc = api.send("POST", "/players", {"name": "player"})
         except Failure:
             raise Failure(
-                f"The demo has lost its token. Delete {file.parent} to reset it."
+                Phrase("The demo has lost its token. Delete {home} to reset it.", home=file.parent)
             ) from None
         api.token = player["token"]
         write_private(file, player["token"])
@@ -111,7 +120,7 @@ def _server(home: Path) -> Iterator[str]:
         process.wait()
 
 
-def _await_start(process: "subprocess.Popen[bytes]", port: int, log: Path) -> None:
+def _await_start(process: subprocess.Popen[bytes], port: int, log: Path) -> None:
     deadline = time.monotonic() + START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
@@ -119,4 +128,4 @@ def _await_start(process: "subprocess.Popen[bytes]", port: int, log: Path) -> No
                 return
         time.sleep(0.05)
     said = log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
-    raise NotReached(f"The demo's server did not start. {said}")
+    raise NotReached(Phrase("The demo's server did not start. {said}", said=said))

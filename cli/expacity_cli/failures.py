@@ -2,17 +2,19 @@
 
 from typing import Any
 
+from expacity_engine.phrase import Text, WordedError
 
-class Failure(Exception):
-    """A command that was not done. Its text names the cause and the way out.
+
+class Failure(WordedError):
+    """A command that was not done. Its phrase names the cause and the way out.
 
     `problem` is the server's problem document, when it was the server that said no.
     """
 
     status = 1
 
-    def __init__(self, message: str, problem: dict[str, Any] | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, phrase: Text, problem: dict[str, Any] | None = None) -> None:
+        super().__init__(phrase)
         self.problem = problem or {}
 
 

@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from expacity_engine.phrase import Phrase, Text
+
 from .failures import Failure, WrongUsage
 
 MAX_TEXT_BYTES = 200_000
@@ -17,9 +19,9 @@ _MARKS = {
 }
 
 
-def called(name: str) -> str:
+def called(name: str) -> Text:
     """What to call a file at the start of a sentence."""
-    return "Standard input" if name == "-" else name
+    return Phrase("Standard input") if name == "-" else name
 
 
 def read_bytes(name: str, limit: int) -> bytes:
@@ -28,9 +30,17 @@ def read_bytes(name: str, limit: int) -> bytes:
         with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
-        raise WrongUsage(f"Cannot read {name}: {error.strerror}.") from None
+        raise WrongUsage(
+            Phrase("Cannot read {file}: {why}.", file=name, why=error.strerror)
+        ) from None
     if len(content) > limit:
-        raise Failure(f"{called(name)} has more than {limit:,} bytes. Is it the right file?")
+        raise Failure(
+            Phrase(
+                "{file} has more than {limit:,} bytes. Is it the right file?",
+                file=called(name),
+                limit=limit,
+            )
+        )
     return content
 
 
@@ -44,7 +54,9 @@ def read_text(name: str) -> str:
             continue
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise Failure(f"{called(name)} is not a text file. Save it as plain text, in UTF-8.")
+    raise Failure(
+        Phrase("{file} is not a text file. Save it as plain text, in UTF-8.", file=called(name))
+    )
 
 
 def write_private(path: Path, text: str) -> None:

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_config_path
 
+from expacity_engine.phrase import Phrase
+
 from .failures import Failure, WrongUsage
 from .files import write_private
 
@@ -68,7 +70,8 @@ def _read() -> _Stored:
     except FileNotFoundError:
         return {"server": DEFAULT_SERVER, "tokens": {}, "earlier": {}}
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise Failure(f"{_path()} is damaged. Delete it, then run 'expacity login'.") from None
+        damaged = Phrase("{file} is damaged. Delete it, then run 'expacity login'.", file=_path())
+        raise Failure(damaged) from None
 
 
 def _write(stored: _Stored) -> None:
@@ -87,6 +90,8 @@ def _address(text: str) -> str:
     except ValueError:
         sound = False
     if not sound:
-        raise WrongUsage(f"'{text}' is no server's address. Write it like https://example.org.")
+        raise WrongUsage(
+            Phrase("'{text}' is no server's address. Write it like https://example.org.", text=text)
+        )
     base = parts.path.rstrip("/").removesuffix("/api/v1")
     return f"{parts.scheme}://{parts.netloc.lower()}{base}"

@@ -12,9 +12,10 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
+from expacity_engine.phrase import Phrase
+
 from . import terminal
 from .failures import Failure
-from .session import Session, shared_options
 
 COMMANDS = {
     "Learn": {"demo": "demo", "commands.rules": "rules cards"},
@@ -112,6 +113,8 @@ def _root(
 
 def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status. No failure leaves as a traceback."""
+    from .session import Session, shared_options
+
     session, root = Session(), get_command(app)
     root.params[:0] = shared_options()
     _spare_pydantic(root)
@@ -125,7 +128,7 @@ def run(arguments: list[str]) -> int:
     except Failure as failure:
         if session.json and failure.problem:
             terminal.say_json(failure.problem)
-        terminal.tell(str(failure))
+        terminal.tell(failure.phrase)
         return failure.status
     except OSError as error:
         terminal.tell(f"{error.filename or 'expacity'}: {error.strerror or error}")
@@ -134,8 +137,12 @@ def run(arguments: list[str]) -> int:
         if os.environ.get("EXPACITY_DEBUG"):
             raise
         terminal.tell(
-            f"Expacity met something that it did not expect ({type(error).__name__}: {error}).",
-            "Run the command with EXPACITY_DEBUG=1 for the details to report.",
+            Phrase(
+                "Expacity met something that it did not expect ({kind}: {error}).",
+                kind=type(error).__name__,
+                error=error,
+            ),
+            Phrase("Run the command with EXPACITY_DEBUG=1 for the details to report."),
         )
         return 1
     finally:
@@ -144,12 +151,18 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    gc.disable()  # Importing the HTTP client leaves no garbage worth a sweep.
+    import_module(".session", __package__)
+    gc.freeze()
+    gc.enable()
     status = run(sys.argv[1:])
     gc.freeze()  # A last sweep for garbage would take longer than most requests.
     sys.exit(status)
 
 
 def _load(name: str) -> Any:
+    from .session import shared_options
+
     module = _MODULES[name]
     attribute = "set_" if name == "set" else name.replace("-", "_")
     found = getattr(import_module(f"{__package__}.{module}"), attribute)

@@ -1,37 +1,55 @@
 """The interactive prompt, which also teaches each step the first time that it comes up."""
 
+from __future__ import annotations
+
 from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from expacity_engine.phases import PHASE_NAMES
+from expacity_engine.phrase import Phrase
 
 from . import reports, screens, terminal, turns
-from .api import Json
 from .commands.rules import rules
 from .failures import Failure
 from .session import Session
 
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import LegalDoc, ViewDoc
+
 WORDS = {
-    "hint": "the adviser's best turns",
-    "auto": "play the best of them",
-    "preview": "try the orders that follow, as in 'preview zone R N1; build N1'",
-    "board": "the city, your hand and the scores",
-    "legal": "every order that is open to you",
-    "log": "the last few turns",
-    "cards": "modifiers, goals and contracts",
-    "rules": "the rules",
-    "help": "this list",
-    "quit": "leave; the game is kept",
+    "hint": Phrase("the adviser's best turns"),
+    "auto": Phrase("play the best of them"),
+    "preview": Phrase("try the orders that follow, as in 'preview zone R N1; build N1'"),
+    "board": Phrase("the city, your hand and the scores"),
+    "legal": Phrase("every order that is open to you"),
+    "log": Phrase("the last few turns"),
+    "cards": Phrase("modifiers, goals and contracts"),
+    "rules": Phrase("the rules"),
+    "help": Phrase("this list"),
+    "quit": Phrase("leave; the game is kept"),
 }
 LESSONS = {
-    "zoning": "A turn starts with a tile. Lay one from your hand on a free place. R is a lot for a"
-    " home and C one for an office. Any other tile changes what its neighbours score.",
-    "construction": "Now three actions. 'build PLACE' puts a block on an empty lot, or on your own"
-    " unfinished building, one block a turn on each. 'take' adds a block to your supply.",
-    "completion": "A roof finishes a building and scores (1 + modifiers next to it - empty lots"
-    " next to it) × floors. A home can have one at any height, an office from 4 floors. Each roof"
-    " lets your next building of that kind rise one floor higher.",
-    "contract": "Each roof draws two contracts, and you keep one. When its condition holds, 'claim"
-    " all' scores it. A draw is the one thing that 'undo' cannot take back.",
-    "planning": "Last, keep one of two tiles. Once you know the steps, you can type a whole turn on"
-    " one line, with ';' between the orders.",
+    "zoning": Phrase(
+        "A turn starts with a tile. Lay one from your hand on a free place. R is a lot for a home"
+        " and C one for an office. Any other tile changes what its neighbours score."
+    ),
+    "construction": Phrase(
+        "Now three actions. 'build PLACE' puts a block on an empty lot, or on your own unfinished"
+        " building, one block a turn on each. 'take' adds a block to your supply."
+    ),
+    "completion": Phrase(
+        "A roof finishes a building and scores (1 + modifiers next to it - empty lots next to it)"
+        " × floors. A home can have one at any height, an office from 4 floors. Each roof lets "
+        "your next building of that kind rise one floor higher."
+    ),
+    "contract": Phrase(
+        "Each roof draws two contracts, and you keep one. When its condition holds, 'claim all' "
+        "scores it. A draw is the one thing that 'undo' cannot take back."
+    ),
+    "planning": Phrase(
+        "Last, keep one of two tiles. Once you know the steps, you can type a whole turn on one "
+        "line, with ';' between the orders."
+    ),
 }
 
 
@@ -41,8 +59,8 @@ class Prompt:
     def __init__(self, session: Session, *, teach: bool = False) -> None:
         self.session, self.api, self.path = session, session.api, session.path()
         self.lessons = dict(LESSONS) if teach else {}
-        self.view = self.api.get(self.path)
-        self.seen: int = self.view["version"]
+        self.view: ViewDoc = self.api.get(self.path)
+        self.seen = self.view["version"]
         self.legal: list[str] = []
 
     def run(self) -> bool:
@@ -51,7 +69,7 @@ class Prompt:
         try:
             self._await_turn()
             while not turns.is_over(self.view):
-                line = input(f"{terminal.printable(self.view['phase'])}> ")
+                line = input(f"{terminal.words(PHASE_NAMES[self.view['phase']])}> ")
                 line = line.strip().removeprefix("expacity ")
                 if line.lower() in ("quit", "exit", "q"):
                     return False
@@ -69,14 +87,17 @@ class Prompt:
                     terminal.say(*screens.situation(self.view))
                 case "help" | "?":
                     terminal.say(
-                        "Type orders, or one of these:", *terminal.table(WORDS.items(), "  ")
+                        Phrase("Type orders, or one of these:"),
+                        *terminal.table(WORDS.items(), "  "),
                     )
                 case "board":
                     self._await_turn()
                 case "hint":
-                    terminal.say(*reports.hints(self._get("hint")), "'auto' plays the first.")
+                    terminal.say(
+                        *reports.hints(turns.hints(self.session)), Phrase("'auto' plays the first.")
+                    )
                 case "auto":
-                    self._play(self._get("hint")["hints"][0]["orders"])
+                    self._play(turns.hints(self.session)["hints"][0]["orders"])
                 case "preview":
                     terminal.say(*reports.previewed(turns.send(self.session, rest, dry_run=True)))
                 case "legal":
@@ -90,8 +111,8 @@ class Prompt:
                 case _:
                     self._play(line)
         except Failure as failure:
-            terminal.tell(str(failure))
-            self._recover(failure.problem)
+            terminal.tell(failure.phrase)
+            self._recover(failure)
 
     def _play(self, orders: str) -> None:
         answer = turns.send(self.session, orders, version=self.view["version"])
@@ -103,42 +124,45 @@ class Prompt:
         if any(event["type"] in ("zoned", "built", "undone") for event in answer["events"]):
             terminal.say("", *screens.city(self.view), "")
         terminal.say(*reports.played(answer))
-        self._lead_on()
+        self._guide()
 
-    def _recover(self, problem: Json) -> None:
+    def _recover(self, failure: Failure) -> None:
         """Catch up with a game that a refused message, or someone else, has moved on."""
-        if "view" in problem:
-            self.view, self.seen = problem["view"], problem["view"]["version"]
-        if problem.get("code") in ("stale", "not-your-turn") or not turns.is_my_turn(self.view):
+        code, played = failure.problem.get("code"), turns.what_stands(failure)
+        if played:
+            self.view, self.seen = played["view"], played["view"]["version"]
+        if code in ("stale", "not-your-turn") or not turns.is_my_turn(self.view):
             self._await_turn()
-        elif "view" in problem:
-            self._lead_on()
-        elif problem.get("code") == "unreadable":
-            terminal.tell("'help' lists what else you can type.")
+        elif played:
+            self._guide()
+        elif code == "unreadable":
+            terminal.tell(Phrase("'help' lists what else you can type."))
 
     def _await_turn(self) -> None:
         self.view = self.api.get(self.path)
         if not turns.is_my_turn(self.view) and not turns.is_over(self.view):
-            terminal.tell(*screens.standing(self.view), "Waiting; Ctrl-C leaves.")
+            terminal.tell(*screens.standing(self.view), Phrase("Waiting; Ctrl-C leaves."))
             self.view = turns.await_turn(self.session)
         news = reports.happened(self.api.get(f"{self.path}/events", after=self.seen))
         self.seen = self.view["version"]
         terminal.say("", *screens.whole(self.view, news))
-        self._lead_on()
+        self._guide()
 
-    def _lead_on(self) -> None:
+    def _guide(self) -> None:
         if not turns.is_my_turn(self.view):
             return
-        self.legal = self._get("legal")["orders"]
-        step = "contract" if self.view["you"]["offered"] else self.view["phase"]
+        legal: LegalDoc = self._get("legal")
+        self.legal, you = legal["orders"], self.view["you"]
+        step = "contract" if you and you["offered"] else self.view["phase"]
         if step == "construction":
-            terminal.say(*terminal.wrapped([f"Open to you: {', '.join(self.legal)}."], "  "))
+            choices = Phrase("Open to you: {orders}.", orders=", ".join(self.legal))
+            terminal.say(*terminal.wrapped([choices], "  "))
         if lesson := self.lessons.pop(step, None):
             terminal.say("", *map(terminal.heading, terminal.wrapped([lesson])))
             if step == "zoning":
-                terminal.say("Type 'hint' for advice, 'help' for more, or 'quit'.")
+                terminal.say(Phrase("Type 'hint' for advice, 'help' for more, or 'quit'."))
 
-    def _get(self, what: str) -> Json:
+    def _get(self, what: str) -> Any:
         return self.api.get(f"{self.path}/{what}")
 
     def _complete_with_tab(self) -> None:

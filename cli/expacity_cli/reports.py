@@ -1,77 +1,86 @@
 """The API's other answers as lines for the terminal: moves, logs, hints and cards."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import groupby
-from typing import Any
+from __future__ import annotations
 
-from expacity_engine.wording import counted
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from expacity_engine.phrase import Joined, Phrase
+from expacity_engine.wording import amounts, full_stop
+from expacity_engine.wording.cards import tally
+from expacity_engine.wording.position import own_player
+from expacity_engine.wording.turns import what_stands
 
 from . import screens
-from .api import Json
 from .terminal import Line, heading, table, wrapped
 
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import EventsDoc, HintsDoc, PlayedDoc
+    from expacity_engine.documents import CardsDoc
 
-def happened(answer: Json) -> list[str]:
+
+def happened(answer: EventsDoc) -> list[str]:
     """What the answer's events did, a sentence for each."""
-    return wrapped((f"{event['text']}." for event in answer["events"]), "  ")
+    return wrapped((full_stop(event["text"]) for event in answer["events"]), "  ")
 
 
-def played(answer: Json) -> Iterator[Line]:
+def played(answer: PlayedDoc) -> Iterator[Line]:
     """What orders did, and what can be done next."""
     view = answer["view"]
-    yield from happened(answer) or ["Nothing changed."]
+    yield from happened(answer) if answer["events"] else [Phrase("Nothing changed.")]
     if view["status"] == "finished":
         yield from ("", *screens.whole(view))
         return
     if any(event["type"] in ("roofed", "claimed", "undone") for event in answer["events"]):
-        scores = ", ".join(f"{player['name']} {player['score']}" for player in view["players"])
-        yield from wrapped([f"Score: {scores}."])
+        scores = tally({player["name"]: player["score"] for player in view["players"]})
+        yield from wrapped([Phrase("Score: {scores}.", scores=scores)])
     yield from screens.situation(view)
 
 
-def previewed(answer: Json) -> Iterator[Line]:
+def previewed(answer: PlayedDoc) -> Iterator[Line]:
     """What a dry run would do."""
-    view = answer["view"]
-    score = next(p["score"] for p in view["players"] if p["seat"] == view["you"]["seat"])
+    view, own = answer["view"], own_player(answer["view"])
+    points = amounts.points(own["score"] if own else 0)
     yield from (*screens.city(view), "", *happened(answer))
     yield from wrapped(
         [
-            f"You would have {counted(score, 'point')}.",
-            "This was a dry run, as far as the first draw. Nothing was played.",
+            Phrase("You would have {points}.", points=points),
+            Phrase("This was a dry run, as far as the first draw. Nothing was played."),
         ]
     )
 
 
-def how_many_stand(problem: Json, dry_run: bool) -> str:
+def how_many_stand(applied: int) -> Phrase:
     """What is left of a message that was refused."""
-    applied = 0 if dry_run else problem["applied"]
-    if not applied:
-        return "Nothing was played."
-    first = "The first order stands" if applied == 1 else f"The first {applied} orders stand"
-    return f"{first}, since a draw cannot be taken back. Go on from there."
+    stands = full_stop(what_stands(applied))
+    return Joined(" ", [stands, Phrase("Go on from there.")]) if applied else stands
 
 
-def log(answer: Json, last: int | None = None) -> Iterator[Line]:
-    """Events under the number of their turn; with `last`, only so many turns."""
-    turns: dict[int, list[Json]] = defaultdict(list)
+def log(answer: EventsDoc, last: int | None = None) -> Iterator[Line]:
+    """Events under the number of their turn; with `last`, only so many turns.
+
+    Each event's text names whoever held the seat at the time.
+    """
+    turns: dict[int, list[Phrase]] = defaultdict(list)
     turn, is_between = 0, True
     for event in answer["events"]:
         if event["type"] == "zoned" and is_between:
             turn, is_between = turn + 1, False
         is_between |= event["type"] == "ended"
-        turns[turn].append(event)
+        turns[turn].append(full_stop(event["text"]))
     for turn in list(turns)[-(last or 0) :]:
-        yield heading(f"Turn {turn}" if turn else "Set-up")
-        yield from wrapped((f"  {event['text']}." for event in turns[turn]), "    ")
+        yield heading(Phrase("Turn {n}", n=turn) if turn else Phrase("Set-up"))
+        yield from wrapped(turns[turn], "    ", first="  ")
 
 
-def hints(answer: Json) -> Iterator[Line]:
+def hints(answer: HintsDoc) -> Iterator[Line]:
     """Each hint's orders on a line of their own, never wrapped, so that they can be pasted."""
     for hint in answer["hints"]:
         yield heading(hint["orders"])
-        why = f"{counted(hint['points'], 'point')}: {hint['reason']}"
-        yield from wrapped([f"  # {why}"], "  # ")
+        why = Joined(": ", [amounts.points(hint["points"]), hint["reason"]])
+        yield from wrapped([why], "  # ", first="  # ")
 
 
 def options(orders: list[str]) -> list[str]:
@@ -83,14 +92,18 @@ def options(orders: list[str]) -> list[str]:
     return lines
 
 
-def cards(answer: Mapping[str, Any]) -> Iterator[Line]:
+def cards(answer: CardsDoc) -> Iterator[Line]:
     """Every card of a rule set."""
     modifiers = [
         (m["id"], m["tiles"], f"{m['residential']:+}", f"{m['commercial']:+}")
         for m in answer["modifiers"]
     ]
-    yield heading(f"Cards of the set '{answer['name']}'")
-    yield from ("", *table([("Modifier", "tiles", "home", "office"), *modifiers]))
-    for kind, title, text in ("goals", "Goal", "counts"), ("contracts", "Contract", "condition"):
-        rows = [(card["id"], card["points"], card["text"]) for card in answer[kind]]
-        yield from ("", *table([(title, "points", text), *rows]))
+    yield heading(Phrase("Cards of the set '{name}'", name=answer["name"]))
+    head = Phrase("Modifier"), Phrase("tiles"), Phrase("home"), Phrase("office")
+    yield from ("", *table([head, *modifiers]))
+    for title, text, kind in (
+        (Phrase("Goal"), Phrase("counts"), answer["goals"]),
+        (Phrase("Contract"), Phrase("condition"), answer["contracts"]),
+    ):
+        rows = [(card["id"], card["points"], card["text"]) for card in kind]
+        yield from ("", *table([(title, Phrase("points"), text), *rows]))

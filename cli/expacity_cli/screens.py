@@ -1,21 +1,26 @@
-"""A view of a game as lines for the terminal."""
+"""A view of a game as lines for the terminal. The engine's `wording` has the shared phrases."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from expacity_engine.board import LETTERS, Span, layout, mark, values
-from expacity_engine.wording import counted, listed
+from expacity_engine.board import Span, layout, mark
+from expacity_engine.phases import PHASE_NAMES
+from expacity_engine.phrase import Joined, Listed, Moment, Phrase, Text
+from expacity_engine.wording import amounts, cards, full_stop, position
 
-from .api import Json
+from . import terminal
 from .terminal import Line, heading, table, width, wrapped
 
 if TYPE_CHECKING:
-    from expacity_engine.documents import PositionDoc
+    from expacity_engine.api_documents import ViewDoc
+    from expacity_engine.documents import ContractDoc, YouDoc
 
 
-def whole(view: Json, news: Sequence[Line] = ()) -> Iterator[Line]:
+def whole(view: ViewDoc, news: Sequence[Line] = ()) -> Iterator[Line]:
     """Everything about a game. What the player needs for a move comes last, nearest the prompt."""
     yield heading(_title(view))
     if view["tiles"] and view["turn"]:
@@ -23,149 +28,121 @@ def whole(view: Json, news: Sequence[Line] = ()) -> Iterator[Line]:
     if news:
         yield from ("", *news)
     if view["you"] and view["status"] == "running":
-        yield from ("", *_holdings(view))
+        yield from ("", *_holdings(view, view["you"]))
     yield from ("", *situation(view))
 
 
-def past(view: Json) -> Iterator[Line]:
+def past(view: ViewDoc) -> Iterator[Line]:
     """An earlier position, in which there is nothing to do."""
-    yield heading(f"{view['id']} · as turn {view['turn'] - 1} left it")
+    yield heading(Joined(" · ", [view["id"], Phrase("as turn {n} left it", n=view["turn"] - 1)]))
     yield from ("", *_goals(view), "", *city(view), "", *_players(view))
 
 
-def city(view: Json) -> list[Line]:
-    return [*layout(cast("PositionDoc", view), width())]
+def city(view: ViewDoc) -> list[Line]:
+    return [*layout(view, width(), terminal.language)]
 
 
-def situation(view: Json) -> Iterator[Line]:
+def situation(view: ViewDoc) -> Iterator[Line]:
     """Where the game stands, and what the player can do about it."""
-    if _may_move(view):
+    if view["you"] and position.is_your_turn(view):
         yield from _choices(view, view["you"])
     yield from wrapped(standing(view))
 
 
-def standing(view: Json) -> Iterator[str]:
+def standing(view: ViewDoc) -> Iterator[Phrase]:
     """The sentences of `situation`."""
     you = view["you"]
-    match view["status"]:
-        case "waiting":
-            yield from _lobby(view)
-        case "cancelled":
-            yield "The game was cancelled."
-        case "finished":
-            yield f"The game is over, and {listed(view['winners']) or 'nobody'} won."
-        case _ if _may_move(view):
-            yield f"Your turn{_due(view)}."
-            yield f"Next: {you['next']}."
-        case _:
-            yield f"It is {view['to_move']}'s turn{_due(view)}."
-    if view["status"] in ("waiting", "running"):
-        if names := [seat["name"] for seat in view["seats"] if seat["wants_cancel"]]:
-            yield f"{listed(names)} asked to cancel; the game ends if all say 'expacity cancel'."
-        if you and view["seats"][you["seat"]]["away"]:
-            yield "A bot stands in for you. 'expacity back' takes your seat again."
+    if view["status"] == "waiting":
+        yield from _lobby(view)
+    elif view["status"] == "running":
+        yield full_stop(Joined(", ", [position.standing(view), _due(view)]))
+        if you and position.is_your_turn(view):
+            yield Phrase("Next: {step}.", step=you["next"])
+    else:
+        yield full_stop(position.standing(view))
+        return
+    if asked := position.cancel_requests(view):
+        yield Phrase("{asked}; the game ends if all say 'expacity cancel'.", asked=asked)
+    if you and view["seats"][you["seat"]]["away"]:
+        yield Phrase("{away}. 'expacity back' takes your seat again.", away=position.YOU_ARE_AWAY)
 
 
-def moment(stamp: str, zone: str) -> str:
+def moment(stamp: str, zone: str) -> Moment:
     """A time of the API in the player's own zone: `Sun 03 Jan 19:00 CET`."""
     when = datetime.fromisoformat(stamp)
     try:
         when = when.astimezone(ZoneInfo(zone))
     except (ZoneInfoNotFoundError, ValueError):
         when = when.astimezone(UTC)
-    return f"{when:%a %d %b %H:%M %Z}"
+    return Moment(when, with_year=False)
 
 
-def _may_move(view: Json) -> bool:
-    """A seat that has resigned still gets turns, but they are the bot's."""
-    you = view["you"]
-    if view["status"] != "running" or not (you and you["next"]):
-        return False
-    return not any(each["resigned"] for each in view["players"] if each["seat"] == you["seat"])
-
-
-def _due(view: Json) -> str:
+def _due(view: ViewDoc) -> Phrase | None:
     if not view["deadline"]:
-        return ""
-    about = "" if view["clock"] == "running" else "about "
-    return f", due {about}{moment(view['deadline'], view['timezone'])}"
+        return None
+    return position.due(moment(view["deadline"], view["timezone"]), view["clock"] != "running")
 
 
-def _title(view: Json) -> str:
-    if view["status"] != "running":
-        return f"{view['id']} · {view['status']}"
-    turn = f"turn {view['turn']} of {view['turns']}"
-    return f"{view['id']} · {turn} · {view['phase']} · {counted(view['bag'], 'tile')} in the bag"
+def _title(view: ViewDoc) -> Phrase:
+    parts: list[Text] = [view["id"], position.stage(view)]
+    if view["status"] == "running":
+        parts += PHASE_NAMES[view["phase"]], position.bag(view)
+    return Joined(" · ", parts)
 
 
-def _lobby(view: Json) -> Iterator[str]:
-    seats = (f"{seat['name']} ({seat['state']})" for seat in view["seats"])
-    yield f"Seats: {listed(seats)}. The game starts when all have joined."
-    own = view["you"] and view["you"]["seat"]
+def _lobby(view: ViewDoc) -> Iterator[Phrase]:
+    seats = (
+        cards.remarked(s["name"], position.SEAT_STATE_NAMES[s["state"]]) for s in view["seats"]
+    )
+    yield Phrase("Seats: {seats}. {starts}.", seats=Listed(seats), starts=position.STARTS_WHEN)
+    own = view["you"]["seat"] if view["you"] else None
     if own == 0:
-        yield "You can 'expacity replace' someone, or 'expacity start' without the rest."
+        yield Phrase("You can 'expacity replace' someone, or 'expacity start' without the rest.")
     elif own is None or view["seats"][own]["state"] != "joined":
-        yield f"Take a seat with 'expacity join {view['id']}'."
+        yield Phrase("Take a seat with 'expacity join {game}'.", game=view["id"])
 
 
-def _goals(view: Json) -> Iterator[Line]:
+def _goals(view: ViewDoc) -> Iterator[Line]:
     if view["goals"]:
-        yield heading("Goals, for whoever leads at the end")
-    rows = []
-    for goal in view["goals"]:
-        counts = ", ".join(f"{name} {count}" for name, count in goal["counts"].items())
-        rows.append((goal["id"], f"{goal['points']} points", counts))
+        yield heading(position.GOALS)
+    rows = ((g["id"], amounts.points(g["points"]), cards.tally(g["counts"])) for g in view["goals"])
     yield from table(rows, "  ")
 
 
-def _players(view: Json) -> Iterator[Line]:
+def _players(view: ViewDoc) -> Iterator[Line]:
     """Each player's pieces while the game runs, and then where their points came from."""
-    players, is_over = view["players"], view["status"] == "finished"
-    if is_over:
-        players = sorted(players, key=lambda player: -player["score"])
-        names = ["buildings", "contracts", "goals", "total"]
-        figures = [p["points"] | {"total": p["score"]} for p in players]
+    if is_over := view["status"] == "finished":
+        players = position.ranked(view)
+        figures = [position.score_columns(player) for player in players]
     else:
-        names = ["score", "supply", "reserve", "tiles", "contracts", "claimed"]
-        figures = [p | {"claimed": len(p["claimed"])} for p in players]
-    rows = [
-        [_name(view, player), *(own[name] for name in names)]
+        players = view["players"]
+        figures = [{Phrase("score"): p["score"]} | position.piece_columns(p) for p in players]
+    rows: list[list[Text | int]] = [
+        [position.player_name(view, player), *own.values()]
         for player, own in zip(players, figures, strict=True)
     ]
-    head, *lines = table([["", *names], *rows], "    ", wrap=False)
+    head, *lines = table([["", *figures[0]], *rows], "    ", wrap=False)
     yield head
     for player, line in zip(players, lines, strict=True):
         yield [mark(player["seat"]), Span(line[3:])]
     if is_over:
-        claims = (f"{p['name']} claimed {listed(p['claimed'])}." for p in players if p["claimed"])
+        claims = (full_stop(position.claims(player)) for player in players if player["claimed"])
         yield from wrapped(["", *claims], "  ")
 
 
-def _name(view: Json, player: Json) -> str:
-    if player["resigned"]:
-        return f"{player['name']} (resigned)"
-    if view["seats"][player["seat"]]["away"]:
-        return f"{player['name']} (away)"
-    is_own = view["you"] and view["you"]["seat"] == player["seat"]
-    return f"{player['name']} (you)" if is_own else str(player["name"])
-
-
-def _holdings(view: Json) -> Iterator[Line]:
-    you = view["you"]
-    hand = listed(_tile(view, tile) for tile in you["hand"]) or "empty"
-    homes, offices = you["caps"]["residential"], you["caps"]["commercial"]
-    yield from wrapped([f"Your hand: {hand}"])
-    yield from wrapped([f"Your homes may rise to {counted(homes, 'floor')}, offices to {offices}."])
+def _holdings(view: ViewDoc, you: YouDoc) -> Iterator[Line]:
+    hand = Listed(_tile(view, tile) for tile in you["hand"]) if you["hand"] else Phrase("empty")
+    yield from wrapped([Joined(": ", [position.YOUR_HAND, hand])])
+    yield from wrapped([full_stop(position.height_limits(you))])
     if you["roofs"]:
-        yield heading("Your unfinished buildings, and what a roof would score")
-        rows = ((r["at"], r["text"] + ("" if r["ready"] else " (too low)")) for r in you["roofs"])
-        yield from table(rows, "  ")
+        yield heading(position.YOUR_ROOFS)
+        yield from table(((roof["at"], cards.roof_worth(roof)) for roof in you["roofs"]), "  ")
     if you["contracts"]:
-        yield heading("Your contracts")
+        yield heading(position.YOUR_CONTRACTS)
         yield from table(map(_contract, you["contracts"]), "  ")
 
 
-def _choices(view: Json, you: Json) -> list[str]:
+def _choices(view: ViewDoc, you: YouDoc) -> list[str]:
     """The orders between which the player must now choose, each with what it is worth."""
     if you["offered"]:
         rows = [(f"keep {n}", *_contract(card)) for n, card in enumerate(you["offered"], 1)]
@@ -176,17 +153,16 @@ def _choices(view: Json, you: Json) -> list[str]:
         return []
     roofs = [(f"roof {roof['at']}", roof["text"]) for roof in you["roofs"] if roof["ready"]]
     claims = [
-        (f"claim {card['id']}", counted(card["points"], "point"))
+        (f"claim {card['id']}", amounts.points(card["points"]))
         for card in you["contracts"]
         if card["claimable"]
     ]
-    return table(roofs + claims, "  ")
+    return table([*roofs, *claims], "  ")
 
 
-def _tile(view: Json, tile: str) -> str:
-    return f"{tile} ({LETTERS.get(tile) or values(view['modifiers'][tile])})"
+def _tile(view: ViewDoc, tile: str) -> Text:
+    return cards.tile_in_brief(tile, view["modifiers"].get(tile))
 
 
-def _contract(card: Json) -> tuple[str, int, str]:
-    progress = "ready" if card["claimable"] else f"{card['have']} of {card['need']}"
-    return card["id"], card["points"], f"{card['text']} ({progress})"
+def _contract(card: ContractDoc) -> tuple[str, int, Text]:
+    return card["id"], card["points"], cards.contract_with_progress(card)

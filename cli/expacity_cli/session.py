@@ -1,25 +1,35 @@
 """What one command line knows: its server, its game and how to answer."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from typer.main import get_command
 
+from expacity_engine.phrase import Joined, Phrase, Text
+
 from . import logins, terminal
-from .api import Api, Json
+from .api import Api
 from .failures import Failure, NotSignedIn, WrongUsage
 
-Fits = Callable[[Json], bool]
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import GamesDoc, ListedDoc, MeDoc
+
+
+Doc = TypeVar("Doc")
+
+Fits = Callable[["ListedDoc"], bool]
 """Whether a command can mean this game, as `GET /games` lists it."""
 
 Yes = Annotated[bool, typer.Option("--yes", help="Do it without asking.")]
 
 
-def invited(game: Json) -> bool:
-    return bool(game["waits_for_you"] == "invitation")
+def invited(game: ListedDoc) -> bool:
+    return game["waits_for_you"] == "invitation"
 
 
 def being(*statuses: str) -> Fits:
@@ -28,6 +38,7 @@ def being(*statuses: str) -> Fits:
 
 RUNNING, WAITING = being("running"), being("waiting")
 LIVELIEST = (RUNNING, WAITING, invited, being("finished"), being("cancelled"))
+NO_GAME = Phrase("You have no game")
 
 
 class Session:
@@ -51,29 +62,31 @@ class Session:
         if "api" in vars(self):
             self.api.close()
 
-    def games(self, **query: Any) -> Json:
+    def games(self, **query: str | int | None) -> GamesDoc:
         """A list of games, and a warning if the player's mail is not arriving."""
-        answer = self.api.get("/games", **query)
+        answer: GamesDoc = self.api.get("/games", **query)
         warn_of_bounce(answer)
         return answer
 
-    def path(self, *kinds: Fits, lack: str = "You have no game") -> str:
+    def path(self, *kinds: Fits, lack: Phrase = NO_GAME) -> str:
         """The route of the game that is meant: `--game`, or the only one of the first kind held."""
         if self.game is None:
             self.game = _only(self.games()["games"], kinds or LIVELIEST, lack)
         game = self.game.strip().lower()
         if not re.fullmatch(r"[a-z0-9-]{1,80}", game):
-            raise Failure(f"There is no game '{self.game[:80]}'; 'expacity games' lists yours.")
+            raise Failure(
+                Phrase("There is no game '{id}'; 'expacity games' lists yours.", id=self.game[:80])
+            )
         return f"/games/{game}"
 
-    def show(self, answer: Json, draw: Callable[[Json], Iterable[terminal.Line]]) -> None:
+    def show(self, answer: Doc, draw: Callable[[Doc], Iterable[terminal.Line]]) -> None:
         """Print the API's answer: as it is with `--json`, or else drawn for a person."""
         if self.json:
             terminal.say_json(answer)
         else:
             terminal.say(*draw(answer))
 
-    def report(self, answer: Json, *sentences: str) -> None:
+    def report(self, answer: object, *sentences: Text) -> None:
         """Answer a command that has no result but to be done."""
         if self.json:
             terminal.say_json(answer)
@@ -88,28 +101,31 @@ def session_of(ctx: typer.Context) -> Session:
 
 def not_signed_in(server: str) -> NotSignedIn:
     return NotSignedIn(
-        f"You are not signed in to {server}.\n"
-        "Run 'expacity signup NAME EMAIL' or 'expacity login NAME', or try 'expacity demo'."
+        Phrase(
+            "You are not signed in to {server}.\n"
+            "Run 'expacity signup NAME EMAIL' or 'expacity login NAME', or try 'expacity demo'.",
+            server=server,
+        )
     )
 
 
-def warn_of_bounce(answer: Json) -> None:
+def warn_of_bounce(answer: GamesDoc | MeDoc) -> None:
     if answer.get("bounce"):
         terminal.tell(
-            f"Warning: mail to you bounces ({answer['bounce']}).",
-            "Give a working address with 'expacity set email ADDRESS'.",
+            Phrase("Warning: mail to you bounces ({why}).", why=answer["bounce"]),
+            Phrase("Give a working address with 'expacity set email ADDRESS'."),
         )
 
 
-def make_sure(yes: bool, consequence: str) -> None:
+def make_sure(yes: bool, consequence: Phrase) -> None:
     """Go on with a step that cannot be taken back only if the player means it."""
     if yes:
         return
     if not terminal.attended():
-        raise WrongUsage(f"{consequence} Add --yes to go ahead.")
+        raise WrongUsage(Joined(" ", [consequence, Phrase("Add --yes to go ahead.")]))
     terminal.tell(consequence)
-    if not typer.confirm("Go ahead?", err=True):
-        raise Failure("Nothing was changed.")
+    if not typer.confirm(terminal.words(Phrase("Go ahead?")), err=True):
+        raise Failure(Phrase("Nothing was changed."))
 
 
 def shared_options() -> list[Any]:
@@ -137,13 +153,14 @@ def _shared(
     """Typer makes options only from a signature."""
 
 
-def _only(games: list[Json], kinds: Iterable[Fits], lack: str) -> str:
+def _only(games: list[ListedDoc], kinds: Iterable[Fits], lack: Phrase) -> str:
     for fits in kinds:
-        ids = [str(game["id"]) for game in games if fits(game)]
+        ids = [game["id"] for game in games if fits(game)]
         if len(ids) == 1:
             return ids[0]
         if ids:
             shown = ", ".join(ids[:8]) + (", ..." if len(ids) > 8 else "")
-            raise WrongUsage(f"Which game? Add --game and one of: {shown}")
-    way = "'expacity games' lists yours" if games else "start one with 'expacity new bot:easy'"
-    raise Failure(f"{lack}; {way}.")
+            raise WrongUsage(Phrase("Which game? Add --game and one of: {ids}", ids=shown))
+    if games:
+        raise Failure(Phrase("{lack}; 'expacity games' lists yours.", lack=lack))
+    raise Failure(Phrase("{lack}; start one with 'expacity new bot:easy'.", lack=lack))

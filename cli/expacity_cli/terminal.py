@@ -1,4 +1,7 @@
-"""The one way to the terminal. Whatever a server or a file said is only ever printed as text."""
+"""The one way to the terminal, where phrases become words.
+
+Whatever a server or a file said is only ever printed as text.
+"""
 
 import json
 import os
@@ -9,8 +12,12 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from expacity_engine.board import ASCII, COLOURS, Row, Span
+from expacity_engine.phrase import ENGLISH, Phrase, Text
 
-Line = str | Row
+Line = Text | Row
+
+language = ENGLISH
+"""The reader's."""
 
 _STYLES = {
     "label": "1",
@@ -25,15 +32,19 @@ _SHADES = (0, 95, 135, 175, 215, 255)
 """The levels of red, green and blue in a terminal's 256 colours."""
 
 
+def words(text: Text) -> str:
+    return language.say(text)
+
+
 def say(*lines: Line) -> None:
     """Print results."""
     _write(sys.stdout, lines)
 
 
-def tell(*sentences: str) -> None:
+def tell(*sentences: Text) -> None:
     """Print messages, which a script that reads the results does not want."""
     sys.stdout.flush()
-    lines = (line for each in sentences for line in each.split("\n"))
+    lines = (line for each in sentences for line in words(each).split("\n"))
     _write(sys.stderr, wrapped(lines) if sys.stderr.isatty() else lines)
 
 
@@ -52,33 +63,38 @@ def width() -> int:
     return max(shutil.get_terminal_size().columns, 30)
 
 
-def heading(text: str) -> Row:
-    return [Span(text, "label")]
+def heading(text: Text) -> Row:
+    return [Span(words(text), "label")]
 
 
-def wrapped(lines: Iterable[str], indent: str = "") -> list[str]:
-    """Long lines broken between words, so that no id or address is cut."""
+def wrapped(lines: Iterable[Text], indent: str = "", first: str = "") -> list[str]:
+    """Long lines broken between words, so that no id or address is cut.
+
+    Each starts with `first`, and goes on with `indent`.
+    """
     wrapper = textwrap.TextWrapper(
         width(), subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
-    return [part for line in lines for part in wrapper.wrap(line) or [""]]
+    return [part for line in lines for part in wrapper.wrap(first + words(line)) or [""]]
 
 
-def table(rows: Iterable[Sequence[object]], indent: str = "", *, wrap: bool = True) -> list[str]:
+def table(
+    rows: Iterable[Sequence[Text | int]], indent: str = "", *, wrap: bool = True
+) -> list[str]:
     """Rows in columns, numbers to the right. On a terminal, the last column can wrap."""
-    rows = list(rows)
-    columns = list(zip(*rows, strict=True))
+    cells = [[cell if isinstance(cell, int) else words(cell) for cell in row] for row in rows]
+    columns = list(zip(*cells, strict=True))
     widths = [max(len(str(cell)) for cell in column) for column in columns]
     sides = [">" if any(isinstance(cell, int) for cell in column) else "<" for column in columns]
     hanging = indent + " " * min(sum(widths[:-1]) + 2 * len(widths[:-1]), width() // 2)
     lines = (
         indent + "  ".join(f"{cell!s:{sides[i]}{widths[i]}}" for i, cell in enumerate(row)).rstrip()
-        for row in rows
+        for row in cells
     )
     return wrapped(lines, hanging) if wrap and sys.stdout.isatty() else list(lines)
 
 
-def printable(text: str) -> str:
+def _printable(text: str) -> str:
     """Text with `?` for each character that could steer a terminal or reorder a line."""
     if text.isprintable():
         return text
@@ -87,7 +103,7 @@ def printable(text: str) -> str:
 
 def _write(stream: TextIO, lines: Iterable[Line]) -> None:
     colour = _shows_colour(stream)
-    rows = ([Span(line)] if isinstance(line, str) else line for line in lines)
+    rows = ([Span(words(line))] if isinstance(line, str | Phrase) else line for line in lines)
     text = "".join("".join(_paint(span, colour) for span in row).rstrip() + "\n" for row in rows)
     encoding = stream.encoding or "ascii"
     if not encoding.lower().startswith("utf"):
@@ -104,7 +120,7 @@ def _shows_colour(stream: TextIO) -> bool:
 
 
 def _paint(span: Span, colour: bool) -> str:
-    text = printable(span.text)
+    text = _printable(span.text)
     if not colour or span.style == "plain":
         return text
     if span.style == "owner":

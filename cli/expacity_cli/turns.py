@@ -1,39 +1,58 @@
 """Sending orders and waiting for a turn, for single commands and the prompt alike."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, cast
+
+from expacity_engine.phrase import Joined
 
 from . import reports, terminal
-from .api import Json
 from .failures import Failure
 from .session import Session
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import HintsDoc, ListedDoc, PlayedDoc, ViewDoc
+
 
 LONGEST_PAUSE = 10
 
 
 def send(
     session: Session, orders: str, *, dry_run: bool = False, version: int | None = None
-) -> Json:
+) -> PlayedDoc:
     """The answer to orders. If they are refused part of the way, this shows what stands."""
     body = {"orders": orders, "dry_run": dry_run, "version": version}
     try:
-        return session.api.send("POST", f"{session.path()}/orders", body)
+        answer: PlayedDoc = session.api.send("POST", f"{session.path()}/orders", body)
     except Failure as failure:
-        problem = failure.problem
-        if "applied" not in problem:
+        if "applied" not in failure.problem:
             raise
-        if "view" in problem and not (session.json or dry_run):
-            terminal.say(*reports.played(problem))
-        raise Failure(f"{failure}\n{reports.how_many_stand(problem, dry_run)}", problem) from None
+        if (played := what_stands(failure)) and not (session.json or dry_run):
+            terminal.say(*reports.played(played))
+        stand = reports.how_many_stand(0 if dry_run else failure.problem["applied"])
+        raise Failure(Joined("\n", [failure.phrase, stand]), failure.problem) from None
+    return answer
 
 
-def is_my_turn(view: Json) -> bool:
+def what_stands(failure: Failure) -> PlayedDoc | None:
+    """The orders that were played before one was refused, if any were."""
+    return cast("PlayedDoc", failure.problem) if "view" in failure.problem else None
+
+
+def is_my_turn(view: ViewDoc) -> bool:
     you = view["you"]
     return bool(you and you["next"] and not view["seats"][you["seat"]]["bot"])
 
 
-def is_over(view: Json) -> bool:
-    return view["status"] in ("finished", "cancelled")
+def is_over(game: ViewDoc | ListedDoc) -> bool:
+    return game["status"] in ("finished", "cancelled")
+
+
+def hints(session: Session) -> HintsDoc:
+    answer: HintsDoc = session.api.get(f"{session.path()}/hint")
+    return answer
 
 
 def polls() -> Iterator[None]:
@@ -45,7 +64,7 @@ def polls() -> Iterator[None]:
         pause = min(pause * 1.2, LONGEST_PAUSE)
 
 
-def await_turn(session: Session) -> Json:
+def await_turn(session: Session) -> ViewDoc:
     """The view, once the player is to move or the game is over."""
-    views = (session.api.get(session.path()) for _ in polls())
+    views: Iterator[ViewDoc] = (session.api.get(session.path()) for _ in polls())
     return next(view for view in views if is_my_turn(view) or is_over(view))

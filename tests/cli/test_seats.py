@@ -29,5 +29,5 @@ def test_a_player_who_was_away_comes_back(shell, club, game, mover, waiter):
         club.accept_mail()
         club.wait("4d")
         waiter.take_turn(game)
-    assert "A bot stands in for you" in shell("board", mover).out
+    assert "A bot plays your seat" in shell("board", mover).out
     assert "Your turn" in shell("back", mover).err

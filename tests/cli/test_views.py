@@ -151,4 +151,5 @@ def test_the_board_loads_no_heavy_library(game, mover):
     env = os.environ | {"EXPACITY_TOKEN": mover.token}
     words = subprocess.run(command, env=env, capture_output=True, text=True).stdout.split()
     assert {"HALL", "requests"} <= set(words)
-    assert not {"pydantic", "rich", "expacity_server", "expacity_engine.bots"} & set(words)
+    assert not {"pydantic", "rich", "expacity_server"} & set(words)
+    assert not {"expacity_engine.bots", "expacity_engine.referee"} & set(words)

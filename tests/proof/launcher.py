@@ -21,6 +21,7 @@ from tests.support.processes import until
 PRELOADED = (
     "alembic.command",
     "expacity_cli.main",
+    "expacity_cli.session",
     "expacity_server.serving",
     "tests.proof.sabotage",
 )

@@ -1,18 +1,26 @@
 """Getting a token, and giving it up."""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
 from contextlib import suppress
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import quote
 
 import typer
 
+from expacity_engine.phrase import Phrase
+
 from .. import logins, screens, terminal
-from ..api import Api, Json
+from ..api import Api
 from ..failures import Failure, NotSignedIn, WrongUsage
 from ..session import Session, Yes, make_sure, session_of
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import DoneDoc, MeDoc, SignedInDoc, TokensDoc
+
 
 Server = Annotated[
     str | None, typer.Option("--server", metavar="URL", help="Its address; it is remembered.")
@@ -34,11 +42,14 @@ def signup(
     """
     session = _as_stranger(ctx, server)
     logins.earlier_tokens(session.api.server)  # A damaged file must show before the token does.
-    answer = session.api.send("POST", "/players", {"name": name, "email": email})
+    answer: SignedInDoc = session.api.send("POST", "/players", {"name": name, "email": email})
     if email:
-        step = f"A code is on its way to {email}. For turn mail, run 'expacity confirm CODE'."
+        step = Phrase(
+            "A code is on its way to {email}. For turn mail, run 'expacity confirm CODE'.",
+            email=email,
+        )
     else:
-        step = "For turn mail, and a way back in, run 'expacity set email ADDRESS'."
+        step = Phrase("For turn mail, and a way back in, run 'expacity set email ADDRESS'.")
     _keep(session, answer, answer["token"], step)
     if zone := _local_zone():
         with suppress(Failure):
@@ -54,7 +65,7 @@ def confirm(
       expacity confirm CODE
     """
     session = _as_stranger(ctx, server)
-    answer = session.api.send("POST", "/confirm", {"code": code})
+    answer: DoneDoc = session.api.send("POST", "/confirm", {"code": code})
     session.report(answer, answer["message"])
 
 
@@ -83,17 +94,17 @@ def login(
         _keep(session, api.get("/me"), api.token)
         return
     if code is None:
-        who = who or _ask("Your name or address")
+        who = who or _ask(Phrase("Your name or address"))
         if _switch(session, who):
             return
-        answer = api.send("POST", "/sign-in", {"who": who})
+        asked: DoneDoc = api.send("POST", "/sign-in", {"who": who})
         if session.json or not terminal.attended():
             finish = f"expacity login --code CODE --server {api.server}"
-            session.report(answer, answer["message"], f"Then run '{finish}'.")
+            session.report(asked, asked["message"], Phrase("Then run '{command}'.", command=finish))
             return
-        terminal.tell(answer["message"])
-        code = _ask("The code")
-    answer = api.send("POST", "/tokens", {"code": code})
+        terminal.tell(asked["message"])
+        code = _ask(Phrase("The code"))
+    answer: SignedInDoc = api.send("POST", "/tokens", {"code": code})
     _keep(session, answer, answer["token"])
 
 
@@ -111,13 +122,14 @@ def logout(
     session, answer = session_of(ctx), {}
     api = session.api
     with suppress(NotSignedIn):
-        if not api.get("/me")["email"]:
-            make_sure(yes, "You have no confirmed address, so you could not sign in again.")
+        me: MeDoc = api.get("/me")
+        if not me["email"]:
+            make_sure(yes, Phrase("You have no confirmed address, so you could not sign in again."))
         answer = api.send("DELETE", f"/me/tokens/{'all' if everywhere else 'current'}")
     logins.forget(api.server, api.token)
     if everywhere and not answer:
-        raise NotSignedIn("This token had ended already. Sign in again to end the others.")
-    session.report(answer, f"You are signed out of {api.server}.")
+        raise NotSignedIn(Phrase("This token had ended already. Sign in again to end the others."))
+    session.report(answer, Phrase("You are signed out of {server}.", server=api.server))
 
 
 def tokens(
@@ -132,10 +144,11 @@ def tokens(
     """
     session = session_of(ctx)
     if revoke is None:
-        zone = session.api.get("/me")["timezone"]
-        session.show(session.api.get("/me/tokens"), lambda it: _token_table(it, zone))
+        me: MeDoc = session.api.get("/me")
+        session.show(session.api.get("/me/tokens"), lambda it: _token_table(it, me["timezone"]))
     else:
-        answer = session.api.send("DELETE", f"/me/tokens/{quote(revoke, '', errors='replace')}")
+        path = f"/me/tokens/{quote(revoke, '', errors='replace')}"
+        answer: DoneDoc = session.api.send("DELETE", path)
         session.report(answer, answer["message"])
 
 
@@ -145,14 +158,17 @@ def _as_stranger(ctx: typer.Context, server: str | None) -> Session:
     return session
 
 
-def _keep(session: Session, answer: Json, token: str, *steps: str) -> None:
+def _keep(session: Session, answer: SignedInDoc | MeDoc, token: str, *steps: Phrase) -> None:
     api = session.api
     api.token = token
     logins.remember(api.server, token)
-    steps = steps or ("'expacity games' lists your games.",)
-    session.report(answer, f"You are signed in to {api.server} as {answer['name']}.", *steps)
+    steps = steps or (Phrase("'expacity games' lists your games."),)
+    done = Phrase(
+        "You are signed in to {server} as {name}.", server=api.server, name=answer["name"]
+    )
+    session.report(answer, done, *steps)
     if os.environ.get("EXPACITY_TOKEN", token) not in (token, ""):
-        terminal.tell("Warning: EXPACITY_TOKEN is set, and is used in place of this login.")
+        terminal.tell(Phrase("Warning: EXPACITY_TOKEN is set, and is used in place of this login."))
 
 
 def _switch(session: Session, who: str) -> bool:
@@ -162,36 +178,37 @@ def _switch(session: Session, who: str) -> bool:
     for token in filter(None, [*logins.earlier_tokens(api.server), current]):
         api.token = token
         with suppress(NotSignedIn):
-            me = api.get("/me")
+            me: MeDoc = api.get("/me")
             names[me["name"].casefold()] = me, token
     api.token = None
-    me, token = names.get(who.casefold(), ({}, ""))
-    if not token or token == current:
+    held = names.get(who.casefold())
+    if not held or held[1] == current:
         return False
-    _keep(session, me, token)
+    _keep(session, *held)
     return True
 
 
-def _ask(question: str) -> str:
+def _ask(question: Phrase) -> str:
     if not terminal.attended():
-        raise WrongUsage("Say who you are, as in 'expacity login ann@example.org'.")
-    return str(typer.prompt(question, err=True)).strip()
+        raise WrongUsage(Phrase("Say who you are, as in 'expacity login ann@example.org'."))
+    return str(typer.prompt(terminal.words(question), err=True)).strip()
 
 
 def _read_token() -> str:
-    asked = sys.stdin.isatty() and typer.prompt("Token", hide_input=True, err=True)
+    question = terminal.words(Phrase("Token"))
+    asked = sys.stdin.isatty() and typer.prompt(question, hide_input=True, err=True)
     token = (asked or sys.stdin.readline(200)).strip()
     if not re.fullmatch(r"[!-~]+", token):
-        raise WrongUsage("Standard input holds no token.")
+        raise WrongUsage(Phrase("Standard input holds no token."))
     return token
 
 
-def _token_table(answer: Json, zone: str) -> list[str]:
+def _token_table(answer: TokensDoc, zone: str) -> list[str]:
     return terminal.table(
         (
             token["id"],
-            f"made {screens.moment(token['created_at'], zone)}",
-            "this one" if token["id"] == answer["current"] else "",
+            Phrase("made {when}", when=screens.moment(token["created_at"], zone)),
+            Phrase("this one") if token["id"] == answer["current"] else "",
         )
         for token in answer["tokens"]
     )

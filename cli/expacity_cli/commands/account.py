@@ -1,14 +1,22 @@
 """A player's settings, vacation and data."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import quote
 
 import typer
 
+from expacity_engine.phrase import Phrase, Text
+
 from .. import logins, screens, terminal
-from ..api import Json
 from ..failures import WrongUsage
 from ..session import Yes, make_sure, session_of, warn_of_bounce
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import DoneDoc, MeDoc
+
 
 SETTINGS = ("name", "email", "mail", "timezone", "quiet", "autokeep")
 
@@ -34,13 +42,17 @@ def set_(
     """
     session, name = session_of(ctx), name.lower()
     if name == "autokeep" and value.lower() not in _SWITCH:
-        raise WrongUsage("autokeep is either on or off.")
+        raise WrongUsage(Phrase("autokeep is either on or off."))
     wanted = _SWITCH[value.lower()] if name == "autokeep" else value
-    me = session.api.send("PATCH", "/me", {name: wanted})
+    me: MeDoc = session.api.send("PATCH", "/me", {name: wanted})
     if name == "email":
-        session.report(me, f"A code is on its way to {value}. Run 'expacity confirm CODE'.")
+        session.report(
+            me, Phrase("A code is on its way to {email}. Run 'expacity confirm CODE'.", email=value)
+        )
     else:
-        session.report(me, f"{name} is now {_word(me[name])}.")
+        session.report(
+            me, Phrase("{setting} is now {value}.", setting=name, value=_value(me, name))
+        )
 
 
 def vacation(
@@ -57,12 +69,12 @@ def vacation(
     session = session_of(ctx)
     wanted = " ".join(duration or ()).lower()
     if not duration:
-        me = session.api.get("/me")
+        me: MeDoc = session.api.get("/me")
     elif wanted == "off":
         me = session.api.send("DELETE", "/me/vacation")
     else:
         me = session.api.send("PUT", "/me/vacation", {"duration": wanted})
-    session.show(me, lambda it: [f"Vacation: {_vacation(it)}."])
+    session.show(me, lambda it: [Phrase("Vacation: {state}.", state=_vacation(it))])
 
 
 @account.callback(invoke_without_command=True)
@@ -76,8 +88,8 @@ def show(ctx: typer.Context) -> None:
     """
     if ctx.invoked_subcommand is None:
         session = session_of(ctx)
-        me = session.api.get("/me")
-        session.show(me, lambda it: terminal.table([("server", session.api.server), *_rows(it)]))
+        me: MeDoc = session.api.get("/me")
+        session.show(me, lambda it: terminal.table(_rows(it, session.api.server)))
         warn_of_bounce(me)
 
 
@@ -91,9 +103,14 @@ def export(ctx: typer.Context) -> None:
 def erase(ctx: typer.Context, yes: Yes = False) -> None:
     """Erase your account, and resign your running games."""
     session = session_of(ctx)
-    name = session.api.get("/me")["name"]
-    make_sure(yes, f"This resigns all games of {name} and erases the account for good.")
-    answer = session.api.send("DELETE", "/me")
+    me: MeDoc = session.api.get("/me")
+    make_sure(
+        yes,
+        Phrase(
+            "This resigns all games of {name} and erases the account for good.", name=me["name"]
+        ),
+    )
+    answer: DoneDoc = session.api.send("DELETE", "/me")
     logins.forget(session.api.server, session.api.token)
     session.report(answer, answer["message"])
 
@@ -103,23 +120,30 @@ def unalias(ctx: typer.Context, address: Annotated[str, typer.Argument(metavar="
     """Stop accepting your replies from a second address."""
     session = session_of(ctx)
     me = session.api.send("DELETE", f"/me/aliases/{quote(address, '', errors='replace')}")
-    session.report(me, f"Replies from {address} do not count as yours.")
+    session.report(me, Phrase("Replies from {address} do not count as yours.", address=address))
 
 
-def _vacation(me: Json) -> str:
-    until = me["vacation_until"]
-    now = f"until {screens.moment(until, me['timezone'])}" if until else "none now"
-    return f"{now}, with {me['vacation_days_left']:g} days left this year"
+def _vacation(me: MeDoc) -> Phrase:
+    left = me["vacation_days_left"]
+    if not me["vacation_until"]:
+        return Phrase("none now, with {left:g} days left this year", left=left)
+    until = screens.moment(me["vacation_until"], me["timezone"])
+    return Phrase("until {until}, with {left:g} days left this year", until=until, left=left)
 
 
-def _rows(me: Json) -> list[tuple[str, str]]:
-    rows = [(name, _word(me[name])) for name in SETTINGS]
-    if me["pending_email"]:
-        rows.append(("unconfirmed", f"{me['pending_email']}; run 'expacity confirm CODE'"))
+def _rows(me: MeDoc, server: str) -> Iterator[tuple[Text, Text]]:
+    yield Phrase("server"), server
+    yield from ((name, _value(me, name)) for name in SETTINGS)
+    if email := me["pending_email"]:
+        yield Phrase("unconfirmed"), Phrase("{email}; run 'expacity confirm CODE'", email=email)
     if me["aliases"]:
-        rows.append(("aliases", ", ".join(me["aliases"])))
-    return [*rows, ("vacation", _vacation(me))]
+        yield Phrase("aliases"), ", ".join(me["aliases"])
+    yield Phrase("vacation"), _vacation(me)
 
 
-def _word(value: str | bool | None) -> str:
-    return value if isinstance(value, str) else {True: "on", False: "off", None: "none"}[value]
+def _value(me: MeDoc, setting: str) -> Text:
+    """A setting as it is typed."""
+    value = me.get(setting)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return Phrase("none") if value is None else str(value)

@@ -1,14 +1,21 @@
 """Commands for a game that has yet to start."""
 
+from __future__ import annotations
+
 import os
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from expacity_engine.phrase import Joined, Phrase, Text
+
 from .. import screens, terminal
-from ..api import Json
 from ..files import read_text
 from ..session import WAITING, Session, being, invited, session_of
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import DoneDoc, ViewDoc
+
 
 Game = Annotated[str | None, typer.Argument(metavar="[GAME]", show_default=False)]
 Entropy = Annotated[
@@ -68,7 +75,9 @@ def rematch(ctx: typer.Context, share: Entropy = None) -> None:
       expacity rematch --game brisk-otter
     """
     session = session_of(ctx)
-    path = session.path(being("finished", "cancelled"), lack="You have no game that is over")
+    path = session.path(
+        being("finished", "cancelled"), lack=Phrase("You have no game that is over")
+    )
     _announce(session, session.api.send("POST", f"{path}/rematch", {"entropy": entropy(share)}))
 
 
@@ -80,8 +89,8 @@ def join(ctx: typer.Context, game: Game = None, share: Entropy = None) -> None:
     """
     session = session_of(ctx)
     path = _invitation(session, game)
-    view = session.api.send("POST", f"{path}/join", {"entropy": entropy(share)})
-    session.report(view, f"You have joined {view['id']}.", *_what_next(view))
+    view: ViewDoc = session.api.send("POST", f"{path}/join", {"entropy": entropy(share)})
+    session.report(view, Phrase("You have joined {game}.", game=view["id"]), *_what_next(view))
 
 
 def decline(ctx: typer.Context, game: Game = None) -> None:
@@ -91,7 +100,7 @@ def decline(ctx: typer.Context, game: Game = None) -> None:
       expacity decline brisk-otter
     """
     session = session_of(ctx)
-    answer = session.api.send("POST", f"{_invitation(session, game)}/decline")
+    answer: DoneDoc = session.api.send("POST", f"{_invitation(session, game)}/decline")
     session.report(answer, answer["message"])
 
 
@@ -107,8 +116,12 @@ def replace(
       expacity replace bob bot:normal
     """
     session = session_of(ctx)
-    view = session.api.send("POST", f"{_unstarted(session)}/replace", {"name": name, "who": who})
-    session.report(view, f"The seat of {name} goes to {who}.", *_what_next(view))
+    view: ViewDoc = session.api.send(
+        "POST", f"{_unstarted(session)}/replace", {"name": name, "who": who}
+    )
+    session.report(
+        view, Phrase("The seat of {name} goes to {who}.", name=name, who=who), *_what_next(view)
+    )
 
 
 def start(ctx: typer.Context) -> None:
@@ -118,27 +131,31 @@ def start(ctx: typer.Context) -> None:
       expacity start --game brisk-otter
     """
     session = session_of(ctx)
-    view = session.api.send("POST", f"{_unstarted(session)}/start")
+    view: ViewDoc = session.api.send("POST", f"{_unstarted(session)}/start")
     session.report(view, *_what_next(view))
 
 
 def _invitation(session: Session, game: str | None) -> str:
     session.game = session.game if game is None else game
-    return session.path(invited, lack="You have no invitation")
+    return session.path(invited, lack=Phrase("You have no invitation"))
 
 
 def _unstarted(session: Session) -> str:
-    return session.path(WAITING, lack="No game of yours waits for players")
+    return session.path(WAITING, lack=Phrase("No game of yours waits for players"))
 
 
-def _announce(session: Session, view: Json) -> None:
+def _announce(session: Session, view: ViewDoc) -> None:
     session.show(view, lambda it: [it["id"]])
     if not session.json:
         terminal.tell(*_what_next(view))
 
 
-def _what_next(view: Json) -> list[str]:
+def _what_next(view: ViewDoc) -> list[Text]:
     if view["status"] != "running":
         return [*screens.standing(view)]
-    first = "You are" if view["you"]["next"] else f"{view['to_move']} is"
-    return [f"The game is on. {first} to move. See it with 'expacity board --game {view['id']}'."]
+    if view["you"] and view["you"]["next"]:
+        news = Phrase("The game is on. You are to move.")
+    else:
+        news = Phrase("The game is on. {name} is to move.", name=view["to_move"])
+    see = Phrase("See it with 'expacity board --game {game}'.", game=view["id"])
+    return [Joined(" ", [news, see])]

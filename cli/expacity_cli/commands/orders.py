@@ -1,15 +1,22 @@
 """Commands that give orders: one at a time, many at once, or ahead of the turn."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from expacity_engine.phrase import Phrase
+
 from .. import reports, terminal, turns
-from ..api import Json
 from ..failures import WrongUsage
 from ..files import read_text
 from ..session import session_of
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import PlanDoc
+
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the result, but play nothing.")]
 File = Annotated[
@@ -44,7 +51,7 @@ def play(
 
         Prompt(session_of(ctx)).run()
     else:
-        raise WrongUsage("Give the orders in quotes, or with --file FILE or --file -.")
+        raise WrongUsage(Phrase("Give the orders in quotes, or with --file FILE or --file -."))
 
 
 def zone(
@@ -160,31 +167,33 @@ def plan(
     """
     session, text = session_of(ctx), _text(orders, file)
     if (clear and text is not None) or (guard and text is None):
-        raise WrongUsage("--guard needs orders, and --clear takes none.")
+        raise WrongUsage(Phrase("--guard needs orders, and --clear takes none."))
     path = f"{session.path()}/plan"
     if text is not None:
-        answer = session.api.send("POST", path, {"orders": text, "guard": guard})
+        answer: PlanDoc = session.api.send("POST", path, {"orders": text, "guard": guard})
     else:
         answer = session.api.send("DELETE", path) if clear else session.api.get(path)
     session.show(answer, lambda it: [it["orders"]] if it["orders"] else [])
     terminal.tell(*_about_plan(answer))
 
 
-def _about_plan(plan: Json) -> Iterator[str]:
+def _about_plan(plan: PlanDoc) -> Iterator[Phrase]:
     if not plan["orders"]:
-        yield "You have no plan. Store one with 'expacity plan ORDERS'."
+        yield Phrase("You have no plan. Store one with 'expacity plan ORDERS'.")
         return
-    yield f"This plays when turn {plan['turn']} comes. 'expacity plan --clear' drops it."
-    for place, points in plan["least"].items():
-        yield f"It lapses if the roof at {place} would score less than {points}."
+    yield Phrase(
+        "This plays when turn {turn} comes. 'expacity plan --clear' drops it.", turn=plan["turn"]
+    )
+    for at, n in plan["least"].items():
+        yield Phrase("It lapses if the roof at {at} would score less than {n}.", at=at, n=n)
     if plan["warning"]:
-        yield f"Warning: {plan['warning']}."
+        yield Phrase("Warning: {warning}.", warning=plan["warning"])
 
 
 def _text(orders: list[str] | None, file: str | None) -> str | None:
     """The orders given. Arguments are single words, or else quoted orders."""
     if orders and file is not None:
-        raise WrongUsage("Give the orders either as arguments or with --file, not both.")
+        raise WrongUsage(Phrase("Give the orders either as arguments or with --file, not both."))
     if orders:
         return ("\n" if any(" " in each for each in orders) else " ").join(orders)
     return None if file is None else read_text(file)
@@ -196,4 +205,6 @@ def _give(ctx: typer.Context, words: list[str], dry_run: bool) -> None:
     session.show(answer, reports.previewed if dry_run else reports.played)
     view = answer["view"]
     if not (session.json or turns.is_my_turn(view) or turns.is_over(view)):
-        terminal.tell("'expacity wait' returns at your next turn, and 'expacity plan' prepares it.")
+        terminal.tell(
+            Phrase("'expacity wait' returns at your next turn, and 'expacity plan' prepares it.")
+        )

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
-from expacity_engine.verify import MAX_RECORD, BadRecord
+from expacity_engine.phrase import Phrase
+from expacity_engine.verify import MAX_RECORD, BadRecord, Verified
 from expacity_engine.verify import verify as check
-from expacity_engine.wording import listed
+from expacity_engine.wording.cards import tally
+from expacity_engine.wording.position import who_won
 
 from .. import terminal
-from ..api import Json
 from ..failures import Failure
 from ..files import called, read_bytes
 from ..session import LIVELIEST, being, session_of
@@ -50,14 +51,22 @@ def verify(
     try:
         result = check(content, commitment=commitment, fingerprints=fingerprint or ())
     except BadRecord as error:
-        raise Failure(f"{called(file)} fails: {error}") from None
-    session_of(ctx).show(asdict(result), _verdict)
+        fails = Phrase("{file} fails: {why}", file=called(file), why=error.phrase)
+        raise Failure(fails) from None
+    session_of(ctx).show(asdict(result), lambda _: _verdict(result))
     if commitment is None and not fingerprint:
-        terminal.tell("To show that it is the game you played, add --commitment or --fingerprint.")
+        terminal.tell(
+            Phrase("To show that it is the game you played, add --commitment or --fingerprint.")
+        )
 
 
-def _verdict(result: Json) -> Iterator[str]:
-    scores = ", ".join(f"{name} {score}" for name, score in result["scores"].items())
-    yield f"{result['game']} is sound: its {result['events']} events follow from seed and rules."
-    yield f"Score: {scores}; {listed(result['winners']) or 'nobody'} won."
-    yield f"Commitment: {result['commitment']}"
+def _verdict(result: Verified) -> Iterator[Phrase]:
+    yield Phrase(
+        "{game} is sound: its {n} events follow from seed and rules.",
+        game=result.game,
+        n=result.events,
+    )
+    yield Phrase(
+        "Score: {scores}; {won}.", scores=tally(result.scores), won=who_won(result.winners)
+    )
+    yield Phrase("Commitment: {hash}", hash=result.commitment)

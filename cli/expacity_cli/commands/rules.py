@@ -7,6 +7,8 @@ import typer
 
 from expacity_engine import BadRules, read_rules
 from expacity_engine.documents import describe_cards
+from expacity_engine.errors import about
+from expacity_engine.phrase import Phrase
 from expacity_engine.rulebook import standard_toml
 
 from .. import reports, terminal
@@ -47,7 +49,7 @@ def cards(
     """
     session = session_of(ctx)
     if toml + (file is not None) + (session.game is not None) > 1:
-        raise WrongUsage("Give only one of --toml, --rules and --game.")
+        raise WrongUsage(Phrase("Give only one of --toml, --rules and --game."))
     if toml:
         terminal.say(*standard_toml().splitlines())
     elif session.game is not None:
@@ -56,5 +58,5 @@ def cards(
         try:
             chosen = read_rules(standard_toml() if file is None else read_text(file))
         except BadRules as error:
-            raise Failure(f"{file}: {error}") from None
-        session.show(dict(describe_cards(chosen)), reports.cards)
+            raise Failure(about(str(file), error.phrase)) from None
+        session.show(describe_cards(chosen, terminal.language), reports.cards)

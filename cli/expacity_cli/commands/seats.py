@@ -1,12 +1,19 @@
 """Commands about one's seat in a running game: returning to it, handing it over, leaving it."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from expacity_engine.phrase import Phrase
 
 from .. import screens
 from ..failures import WrongUsage
 from ..session import RUNNING, Session, Yes, being, make_sure, session_of
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import ViewDoc
 
 
 def back(ctx: typer.Context) -> None:
@@ -16,8 +23,8 @@ def back(ctx: typer.Context) -> None:
       expacity back
     """
     session = session_of(ctx)
-    view = session.api.send("POST", f"{_running(session)}/back")
-    session.report(view, "The seat is yours.", *screens.standing(view))
+    view: ViewDoc = session.api.send("POST", f"{_running(session)}/back")
+    session.report(view, Phrase("The seat is yours."), *screens.standing(view))
 
 
 def hand_over(
@@ -32,14 +39,16 @@ def hand_over(
       expacity hand-over --withdraw
     """
     if withdraw == (who is not None):
-        raise WrongUsage("Give either a substitute's name or address, or --withdraw.")
+        raise WrongUsage(Phrase("Give either a substitute's name or address, or --withdraw."))
     session = session_of(ctx)
     path = f"{_running(session)}/substitute"
     if withdraw:
-        session.report(session.api.send("DELETE", path), "Your seat is no longer on offer.")
+        session.report(session.api.send("DELETE", path), Phrase("Your seat is no longer on offer."))
     else:
-        view = session.api.send("POST", path, {"who": who})
-        session.report(view, f"{who} is invited. The seat stays yours until they join.")
+        view: ViewDoc = session.api.send("POST", path, {"who": who})
+        session.report(
+            view, Phrase("{who} is invited. The seat stays yours until they join.", who=who)
+        )
 
 
 def resign(ctx: typer.Context, yes: Yes = False) -> None:
@@ -50,9 +59,9 @@ def resign(ctx: typer.Context, yes: Yes = False) -> None:
     """
     session = session_of(ctx)
     path = _running(session)
-    make_sure(yes, f"You cannot return to {session.game} once you resign.")
-    view = session.api.send("POST", f"{path}/resign")
-    session.report(view, "You have resigned.", *screens.standing(view))
+    make_sure(yes, Phrase("You cannot return to {game} once you resign.", game=session.game))
+    view: ViewDoc = session.api.send("POST", f"{path}/resign")
+    session.report(view, Phrase("You have resigned."), *screens.standing(view))
 
 
 def cancel(
@@ -68,11 +77,11 @@ def cancel(
     Before the start, the game's creator cancels it alone.
     """
     session = session_of(ctx)
-    path = session.path(being("waiting", "running"), lack="You have no unfinished game")
-    view = session.api.send("DELETE" if withdraw else "POST", f"{path}/cancel")
-    done = ["You no longer ask to cancel."] if withdraw else []
+    path = session.path(being("waiting", "running"), lack=Phrase("You have no unfinished game"))
+    view: ViewDoc = session.api.send("DELETE" if withdraw else "POST", f"{path}/cancel")
+    done = [Phrase("You no longer ask to cancel.")] if withdraw else []
     session.report(view, *done, *screens.standing(view))
 
 
 def _running(session: Session) -> str:
-    return session.path(RUNNING, lack="You have no running game")
+    return session.path(RUNNING, lack=Phrase("You have no running game"))

@@ -1,13 +1,20 @@
 """Table talk and private notes."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from expacity_engine.phrase import Phrase
+
 from .. import terminal
-from ..api import Json
 from ..failures import WrongUsage
 from ..session import session_of
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import NoteDoc, TalkDoc
+
 
 Words = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", show_default=False)]
 
@@ -26,42 +33,46 @@ def talk(
     """
     session = session_of(ctx)
     if text and erase:
-        raise WrongUsage("Give either a text or --erase, not both.")
+        raise WrongUsage(Phrase("Give either a text or --erase, not both."))
     path = f"{session.path()}/talk"
     if text:
-        answer = session.api.send("POST", path, {"text": " ".join(text)})
-        session.report(answer, "Said. The others read it in their next turn mail.")
+        answer: TalkDoc = session.api.send("POST", path, {"text": " ".join(text)})
+        session.report(answer, Phrase("Said. The others read it in their next turn mail."))
     elif erase:
-        session.report(session.api.send("DELETE", f"{path}/{erase}"), "Erased.")
+        session.report(session.api.send("DELETE", f"{path}/{erase}"), Phrase("Erased."))
     else:
         answer = session.api.get(path)
         session.show(answer, _remarks)
         if not answer["talk"]:
-            terminal.tell("Nobody has said anything yet.")
+            terminal.tell(Phrase("Nobody has said anything yet."))
 
 
 def notes(
     ctx: typer.Context,
     text: Words = None,
     clear: Annotated[bool, typer.Option("--clear", help="Erase your notes first.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Keep only this text.")] = False,
 ) -> None:
     """Add a line to your private notes on a game, or read them.
 
     \b
       expacity notes "bob wants the park"
       expacity notes
+      expacity notes --replace "bob has the park"
       expacity notes --clear
     """
     session = session_of(ctx)
+    if replace and not text:
+        raise WrongUsage(Phrase("--replace needs a text. To erase your notes, use --clear."))
     path = f"{session.path()}/note"
-    answer = {"text": ""} if clear else session.api.get(path)
+    answer: NoteDoc = {"text": ""} if clear or replace else session.api.get(path)
     if text or clear:
         lines = [*answer["text"].splitlines(), " ".join(text or ())]
         answer = session.api.send("PUT", path, {"text": "\n".join(lines)})
     session.show(answer, lambda it: it["text"].splitlines())
     if not answer["text"]:
-        terminal.tell("You have no notes on this game.")
+        terminal.tell(Phrase("You have no notes on this game."))
 
 
-def _remarks(answer: Json) -> list[str]:
+def _remarks(answer: TalkDoc) -> list[str]:
     return terminal.table((each["id"], f"{each['name']}:", each["text"]) for each in answer["talk"])

@@ -1,14 +1,21 @@
 """Commands that show games, and change nothing."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from expacity_engine.phrase import Joined, Listed, Phrase
+from expacity_engine.wording import position
+
 from .. import reports, screens, terminal, turns
-from ..api import Json
 from ..failures import Failure, NotReached, WrongUsage
 from ..session import Session, session_of
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import GamesDoc, LegalDoc, ListedDoc, ViewDoc
 
 
 def games(
@@ -29,16 +36,16 @@ def games(
     """
     session = session_of(ctx)
     if open_ + public + prompt > 1:
-        raise WrongUsage("Give only one of --open, --public and --prompt.")
+        raise WrongUsage(Phrase("Give only one of --open, --public and --prompt."))
     if prompt:
         _count_for_prompt(session)
         return
     answer = session.games(scope="open" if open_ else "public" if public else "mine", page=page)
     session.show(answer, _listing)
     if not answer["games"]:
-        terminal.tell("There are no games here. Start one with 'expacity new WHO'.")
+        terminal.tell(Phrase("There are no games here. Start one with 'expacity new WHO'."))
     elif len(answer["games"]) >= 100:
-        terminal.tell(f"There may be more: add --page {(page or 1) + 1}.")
+        terminal.tell(Phrase("There may be more: add --page {next}.", next=(page or 1) + 1))
 
 
 def board(
@@ -54,7 +61,7 @@ def board(
       expacity board --game brisk-otter --turn 12
     """
     session = session_of(ctx)
-    view = session.api.get(session.path(), turn=turn)
+    view: ViewDoc = session.api.get(session.path(), turn=turn)
     session.show(view, screens.whole if view["fingerprint"] else screens.past)
 
 
@@ -78,10 +85,10 @@ def legal(ctx: typer.Context) -> None:
       expacity legal | grep park
     """
     session = session_of(ctx)
-    answer = session.api.get(f"{session.path()}/legal")
+    answer: LegalDoc = session.api.get(f"{session.path()}/legal")
     session.show(answer, lambda it: it["orders"])
     if not answer["orders"]:
-        terminal.tell("It is not your turn, so no order is open to you.")
+        terminal.tell(Phrase("It is not your turn, so no order is open to you."))
 
 
 def hint(ctx: typer.Context) -> None:
@@ -92,7 +99,7 @@ def hint(ctx: typer.Context) -> None:
       expacity play "$(expacity hint | head -n 1)"
     """
     session = session_of(ctx)
-    session.show(session.api.get(f"{session.path()}/hint"), reports.hints)
+    session.show(turns.hints(session), reports.hints)
 
 
 def wait(ctx: typer.Context) -> None:
@@ -118,19 +125,19 @@ def wait(ctx: typer.Context) -> None:
         is_reached = True
 
 
-def _my_turn_in_one(session: Session) -> Json | None:
-    view = session.api.get(session.path())
+def _my_turn_in_one(session: Session) -> ViewDoc | None:
+    view: ViewDoc = session.api.get(session.path())
     if turns.is_over(view):
-        raise Failure(" ".join(screens.standing(view)))
+        raise Failure(Joined(" ", screens.standing(view)))
     if not view["you"] or view["seats"][view["you"]["seat"]]["bot"]:
-        raise Failure("You are not playing in this game, so no turn of yours can come.")
+        raise Failure(Phrase("You are not playing in this game, so no turn of yours can come."))
     return view if turns.is_my_turn(view) else None
 
 
-def _my_turn_in_any(session: Session) -> Json | None:
-    listed = session.api.get("/games")["games"]
+def _my_turn_in_any(session: Session) -> ListedDoc | None:
+    listed: list[ListedDoc] = session.api.get("/games")["games"]
     if all(map(turns.is_over, listed)):
-        raise Failure("You have no unfinished game; start one with 'expacity new WHO'.")
+        raise Failure(Phrase("You have no unfinished game; start one with 'expacity new WHO'."))
     return next((game for game in listed if game["waits_for_you"] == "turn"), None)
 
 
@@ -138,14 +145,14 @@ def _count_for_prompt(session: Session) -> None:
     """A shell prompt must neither hang nor fill with errors, so failure shows in the status."""
     try:
         session.api.pauses, session.api.timeout = (), (1, 1)
-        answer = session.api.get("/games")
+        answer: GamesDoc = session.api.get("/games")
     except Failure as failure:
         raise typer.Exit(failure.status) from None
     waiting = sum(bool(game["waits_for_you"]) for game in answer["games"])
     session.show(answer, lambda _: [str(waiting)] if waiting else [])
 
 
-def _listing(answer: Json) -> Iterator[str]:
+def _listing(answer: GamesDoc) -> Iterator[str]:
     rows = []
     for game in answer["games"]:
         names = game["players"]
@@ -155,12 +162,16 @@ def _listing(answer: Json) -> Iterator[str]:
     yield from terminal.table(rows)
 
 
-def _state(game: Json, zone: str) -> str:
+def _state(game: ListedDoc, zone: str) -> Phrase:
     if game["waits_for_you"] == "invitation":
-        return "invited: join or decline"
+        return Phrase("invited: join or decline")
     if game["status"] == "running":
-        who = "your turn" if game["waits_for_you"] else f"{game['to_move']} to move"
-        return who + (f", due {screens.moment(game['deadline'], zone)}" if game["deadline"] else "")
+        theirs = Phrase("{name} to move", name=game["to_move"])
+        whose = Phrase("your turn") if game["waits_for_you"] else theirs
+        due = game["deadline"] and position.due(screens.moment(game["deadline"], zone))
+        return Joined(", ", [whose, due])
     if game["winners"]:
-        return f"finished, won by {' and '.join(game['winners'])}"
-    return "waiting for players" if game["status"] == "waiting" else str(game["status"])
+        return Phrase("finished, won by {winners}", winners=Listed(game["winners"]))
+    if game["status"] == "waiting":
+        return Phrase("waiting for players")
+    return position.STATUS_NAMES[game["status"]]

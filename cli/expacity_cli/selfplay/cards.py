@@ -89,7 +89,7 @@ def balance(rules: RuleSet, results: Sequence[Result]) -> Balance:
 
 def lines(report: Balance) -> list[str]:
     sizes = [f"at {seats}" for seats in TABLES]
-    contracts = [
+    contracts: list[tuple[str | int, ...]] = [
         (
             row["id"],
             row["points"],

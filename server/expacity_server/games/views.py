@@ -82,7 +82,8 @@ def after_turn(match: Match, turn: int) -> State:
 
 def tell(match: Match, player: Player | None, entries: list[Entry]) -> list[dict[str, Any]]:
     """Entries as a player or spectator may read them."""
-    told = history(entries, seen_by(match, player).seat, lambda seat, seq: match.names[seat])
+    reader, language = seen_by(match, player).seat, language_of(match.tx, player)
+    told = history(entries, reader, lambda seat, seq: match.names[seat], language)
     return cast(list[dict[str, Any]], told)
 
 
