@@ -2,13 +2,17 @@
 PYTHON ?= python3
 VENV ?= .venv
 
-.PHONY: run test lint bench proof
+.PHONY: run tools test lint bench proof
 
 run: $(VENV)/.run  ## Play a game against a bot
 	@$(VENV)/bin/expacity demo
 
+tools: $(VENV)/.dev  ## Only install what the targets below need
+
+# The tests start many processes, and without cached byte code each compiles all that it imports.
+test: export PYTHONDONTWRITEBYTECODE =
 test: $(VENV)/.dev  ## Run the tests; ARGS goes to pytest
-	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.dev  ## Check style, types and layers
 	$(VENV)/bin/ruff check

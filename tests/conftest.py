@@ -1,5 +1,6 @@
-"""Fixtures for every test. `--postgresql` runs them on PostgreSQL in place of SQLite."""
+"""Fixtures for every test. They store games in SQLite, unless an option says otherwise."""
 
+import gc
 import os
 import secrets
 import shutil
@@ -11,6 +12,7 @@ import pytest
 
 from expacity_server.store.database import Database
 from expacity_server.store.schema import migrate
+from tests.support import quick_apps, selection
 from tests.support.club import Club
 from tests.support.dovecot import Dovecot
 from tests.support.postgres import Postgres
@@ -20,7 +22,46 @@ from tests.support.smtp import Smtp
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="store games in a real PostgreSQL")
+    parser.addoption(
+        "--both-databases", action="store_true", help="repeat the store's tests on PostgreSQL"
+    )
     parser.addoption("--no-skips", action="store_true", help="fail if a program is missing")
+
+
+def pytest_generate_tests(metafunc):
+    if (
+        metafunc.config.getoption("--both-databases")
+        and "on_postgresql" in metafunc.fixturenames
+        and selection.is_on_both_databases(metafunc.definition.nodeid)
+    ):
+        # A test's name decides its deals, so on SQLite it keeps the name that it always has.
+        names = [pytest.HIDDEN_PARAM, "postgresql"]
+        metafunc.parametrize("on_postgresql", [False, True], ids=names, indirect=True)
+
+
+def is_repeat(item):
+    return hasattr(item, "callspec") and item.callspec.params.get("on_postgresql", False)
+
+
+def pytest_itemcollected(item):
+    if selection.matches(item.nodeid, selection.IN_ONE_PROCESS):
+        item.add_marker(pytest.mark.xdist_group("repeats" if is_repeat(item) else "firsts"))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: (selection.rank(item.nodeid), is_repeat(item)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each sweep for garbage would walk through every module and test.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_compiling():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        quick_apps.install(monkeypatch)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -79,7 +120,7 @@ def migrated(url):
     return url
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def on_postgresql(request):
     return getattr(request, "param", request.config.getoption("--postgresql"))
 

@@ -16,9 +16,10 @@ from expacity_engine.bots.sketch import sketch
 from expacity_engine.bots.weights import HARD
 from expacity_engine.cards import Measure, Shape
 from expacity_engine.city import buildings, worth
+from expacity_engine.conditions import condition
 from expacity_engine.contracts import holds
 from expacity_engine.goals import shares, standings
-from expacity_engine.wording import condition, measure
+from expacity_engine.wording import cards
 from tests.support.cities import YOU, city
 from tests.support.random_games import random_game
 
@@ -165,5 +166,4 @@ def test_an_unknown_shape_does_not_count_as_a_line():
 
 def test_each_shape_and_measure_has_words_of_its_own():
     assert len({str(condition(*one_contract(shape))) for shape in SHAPES}) == len(SHAPES)
-    goals = house_rules(Random(0)).goals.values()
-    assert len({str(measure(goal)) for goal in goals}) == len(MEASURES)
+    assert len({str(cards.MEASURES[counts]) for counts in MEASURES}) == len(MEASURES)

@@ -111,8 +111,8 @@ def release(require, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def old(request, release, tmp_path_factory):
-    postgres = request.config.getoption("--postgresql") and request.getfixturevalue("postgres")
+def old(request, on_postgresql, release, tmp_path_factory):
+    postgres = on_postgresql and request.getfixturevalue("postgres")
     with ExitStack() as stack:
         yield Old(release, tmp_path_factory, postgres, stack)
 

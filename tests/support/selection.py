@@ -1,0 +1,70 @@
+"""Which tests run on both databases, and which go first. Patterns match from `tests/` on."""
+
+from fnmatch import fnmatchcase
+
+ON_BOTH_DATABASES = [
+    # The store itself, and what a host does with it.
+    "server/test_store.py",
+    "server/operations/test_audit.py",
+    "server/operations/test_backups.py",
+    "server/operations/test_copying.py",
+    "server/operations/test_pruning.py",
+    "server/operations/test_schema.py",
+    "promises/",
+    # Races: SQLite has one writer, and PostgreSQL locks rows.
+    "server/*_rac[ei]",
+    "server/*_two_workers",
+    "server/*::test_several_processes",
+    "server/*::test_simultaneous_starts",
+    # Use cases with SQL of their own: the queue and its leases, due times, lists, keys, erasure.
+    "server/mail/test_delivery.py",
+    "server/inbox/test_receiving.py",
+    "server/test_accounts.py",
+    "server/test_clocks.py",
+    "server/test_lobby.py",
+    "server/test_orders.py",
+    "server/test_plans.py",
+    "server/test_seats.py",
+    "server/test_talk.py",
+    "server/operations/test_gate.py",
+    "server/operations/test_limits.py",
+    "server/pages/*::test_signing_out",
+    "server/pages/*_open_seat",
+    # PostgreSQL refuses values that SQLite takes, such as a NUL or a huge number.
+    "server/test_bad_requests.py",
+    "server/pages/*::test_no_junk",
+    # All parts together.
+    "journeys/*::test_four_people_play_a_whole_game_by_reply",
+    "server/test_season.py",
+    "proof/*::test_nothing_is_lost",
+]
+
+SLOWEST_FIRST = [
+    "server/test_season.py",
+    "journeys/*_a_whole_game",
+    "proof/*::test_nothing_is_lost",
+    "journeys/",
+    "proof/",
+    "server/test_bad_requests.py",
+    "server/operations/test_processes.py",
+    "cli/test_prompt.py",
+    "deploy/",
+    "server/",
+]
+"""A slow test that starts late would keep one core busy while the others idle."""
+
+IN_ONE_PROCESS = "promises/test_upgrade.py"
+"""Its fixtures are slow to make, so one process runs all its tests on each database."""
+
+
+def matches(test, pattern):
+    return fnmatchcase(test, f"tests/{pattern}*")
+
+
+def is_on_both_databases(test):
+    return any(matches(test, pattern) for pattern in ON_BOTH_DATABASES)
+
+
+def rank(test):
+    places = (place for place, pattern in enumerate(SLOWEST_FIRST) if matches(test, pattern))
+    return next(places, len(SLOWEST_FIRST))
