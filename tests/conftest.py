@@ -147,8 +147,8 @@ def new_database(request, on_postgresql, tmp_path):
 
 @pytest.fixture
 def database_url(request, new_database):
-    """Empty, unless the test has a `club`: copying its tables is quicker than migrating."""
-    return new_database(with_tables="club" in request.fixturenames)
+    """Empty, unless the test has a `club` or a `server`: copying is quicker than migrating."""
+    return new_database(with_tables=bool({"club", "server"} & {*request.fixturenames}))
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from itertools import cycle
 from select import select
 
 from tests.support.dovecot import PASSWORD, Forwarding
+from tests.support.hamlet import HAMLET
 from tests.support.processes import free_port, until
 from tests.support.replies import HTML_QUOTES, PLAIN_QUOTES, as_html, compose
 
@@ -72,7 +73,7 @@ def text_of(mail):
 
 
 def test_four_people_play_a_whole_game_by_reply_and_a_crash_loses_and_repeats_nothing(
-    server, dovecot
+    server, dovecot, on_postgresql
 ):
     with ExitStack() as stack:
         smtp = stack.enter_context(Forwarding(dovecot.lmtp))
@@ -88,7 +89,8 @@ def test_four_people_play_a_whole_game_by_reply_and_a_crash_loses_and_repeats_no
         token = server.start().add_player("ann")
         stack.callback(server.close)
         invite = [guest.address for guest in people[1:]]
-        game = server.call(token, "POST", "/games", invite=invite).json()["id"]
+        rules = HAMLET if on_postgresql else None  # A short game meets the same SQL and kills.
+        game = server.call(token, "POST", "/games", invite=invite, rules=rules).json()["id"]
         for guest in people[1:]:
             guest.reply(until(lambda guest=guest: guest.has("invitation"))[0], "Join")
 

@@ -1,13 +1,18 @@
 """Real processes on loopback."""
 
+import io
 import os
 import socket
 import subprocess
 import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import requests
+
+from expacity_cli.main import run
 
 EXPACITY = str(Path(sys.executable).with_name("expacity"))
 
@@ -66,10 +71,10 @@ class Server:
         return subprocess.run(command, env=os.environ | self.env, capture_output=True, text=True)
 
     def add_player(self, name):
-        """The token of a new player at NAME@example.org."""
-        done = self.admin("add-player", name, f"{name}@example.org")
-        assert done.returncode == 0, done.stderr
-        return done.stdout.strip()
+        """The token of a new player at NAME@example.org. A process would take a second to start."""
+        with patch.dict(os.environ, self.env), redirect_stdout(io.StringIO()) as out:
+            assert run(["admin", "add-player", name, f"{name}@example.org"]) == 0
+        return out.getvalue().strip()
 
     def call(self, token, method, path, headers=(), **body):
         headers = dict(headers, Authorization=f"Bearer {token}")
