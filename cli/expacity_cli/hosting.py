@@ -48,10 +48,10 @@ def add_player(name: str, email: Annotated[str | None, typer.Argument()] = None)
 @admin.command()
 def outbox() -> None:
     """Show the mail that is stuck or has failed, and why."""
-    from expacity_server.mail import stuck
+    from expacity_server.operations.outbox import report
 
     with _host() as host, host.read() as tx:
-        lines = list(stuck.report(tx))
+        lines = list(report(tx))
     print(*lines, sep="\n")
 
 

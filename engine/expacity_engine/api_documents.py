@@ -3,9 +3,10 @@
 A class's name, less `Doc`, and its docstring are those of its schema in OpenAPI.
 """
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from .documents import PositionDoc
+from .told import ToldEvent
 
 SeatState = Literal["open", "invited", "joined", "declined", "expired"]
 
@@ -34,13 +35,14 @@ class SeatingDoc(TypedDict):
     bot: str | None
     away: bool
     wants_cancel: bool
-    tenures: NotRequired[list[TenureDoc]]
+    tenures: list[TenureDoc]
 
 
 class ViewDoc(PositionDoc):
     """A game as the caller sees it. Until `clock` is `running`, `deadline` is a forecast.
 
-    `seats` is by seat number, and `timezone` is the caller's own.
+    `seats` is by seat number, and `timezone` is the caller's own. `finished_at` is when it ended
+    or was cancelled.
     """
 
     id: str
@@ -48,7 +50,7 @@ class ViewDoc(PositionDoc):
     clock: Literal["running", "stopped"]
     timezone: str
     fingerprint: str | None
-    finished_at: NotRequired[str | None]
+    finished_at: str | None
     options: OptionsDoc
     seats: list[SeatingDoc]
 
@@ -87,9 +89,7 @@ class LegalDoc(TypedDict):
 
 
 class EventsDoc(TypedDict):
-    """Each event has `seq`, `time`, `by`, `type`, a sentence as `text`, and its own fields."""
-
-    events: list[dict[str, Any]]
+    events: list[ToldEvent]
 
 
 class PlayedDoc(EventsDoc):

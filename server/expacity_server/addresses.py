@@ -4,6 +4,9 @@ import re
 from email.utils import parseaddr
 
 from expacity_engine.errors import excerpt
+from expacity_engine.phrase import Phrase
+
+from .refusals import BadValue
 
 MAX_ADDRESS = 254
 
@@ -16,7 +19,7 @@ def read_address(text: str) -> str:
     """The lower-case ASCII address in `Ann@Example.org` or `Ann <ann@example.org>`.
 
     It is safe in a header. Hosts without a dot pass, so that `ann@localhost` works. Raises
-    `ValueError`.
+    `BadValue`.
     """
     text = text.strip()
     if len(text) <= MAX_ADDRESS and text.isprintable():
@@ -27,4 +30,6 @@ def read_address(text: str) -> str:
             address = ""
         if _ADDRESS.fullmatch(address) and len(local) <= 64 and len(address) <= MAX_ADDRESS:
             return address
-    raise ValueError(f"'{excerpt(text)}' is not a mail address such as ann@example.org")
+    raise BadValue(
+        Phrase("'{text}' is not a mail address such as ann@example.org", text=excerpt(text))
+    )

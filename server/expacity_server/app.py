@@ -2,6 +2,8 @@
 
 from flask import Flask
 
+from expacity_engine.phrase import Phrase
+
 from . import api, pages
 from .host import Host
 from .operations.gate import MAX_BODY, Gate, Observer
@@ -20,7 +22,9 @@ def create_app(host: Host) -> Flask:
     def healthz() -> dict[str, str]:
         with host.read() as tx:
             if stored_revision(tx.connection) != revisions()[-1]:
-                raise Unavailable("unavailable", "the database now belongs to another version")
+                raise Unavailable(
+                    "unavailable", Phrase("the database now belongs to another version")
+                )
         return {"status": "ok"}
 
     gate = Gate(app.wsgi_app, host.settings.proxies, _metrics(app, host))

@@ -1,13 +1,22 @@
 """What people send us, checked by pydantic and refused in plain words."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from expacity_engine.errors import did_you_mean, excerpt
+from expacity_engine.phrase import Joined, Phrase, Text
 
-from .refusals import Invalid
+from .refusals import BadValue, Invalid
+
+_TYPES = {
+    "string": Phrase("it must be text"),
+    "int": Phrase("it must be a whole number"),
+    "bool": Phrase("it must be true or false; where you type it, on or off"),
+    "list": Phrase("it must be a list"),
+    "model": Phrase("it must be a JSON object"),
+}
 
 
 class Form(BaseModel):
@@ -33,9 +42,38 @@ class Form(BaseModel):
     @classmethod
     def _refusal(cls, error: ValidationError) -> Invalid:
         first = error.errors()[0]
-        field = excerpt(".".join(map(str, first["loc"]))) or "the body"
-        reason = first["msg"].removeprefix("Value error, ")
-        if first["type"] == "extra_forbidden":
-            known = f"; the names are {', '.join(cls.model_fields)}"
-            reason = f"there is no such name{did_you_mean(field, cls.model_fields) or known}"
-        return Invalid("bad-request", f"{field}: {reason}")
+        field = excerpt(".".join(map(str, first["loc"])))
+        why = cls._reason(field, first["type"], first.get("ctx", {}))
+        return Invalid("bad-request", Joined(": ", [field or Phrase("the body"), why]))
+
+    @classmethod
+    def _reason(cls, field: str, kind: str, details: Mapping[str, Any]) -> Text:
+        """Our words for pydantic's kinds of error."""
+        match kind:
+            case "value_error" if isinstance(details["error"], BadValue):
+                return details["error"].phrase
+            case "extra_forbidden":
+                known = Phrase("; the names are {names}", names=", ".join(cls.model_fields))
+                hint = did_you_mean(field, cls.model_fields) or known
+                return Phrase("there is no such name{hint}", hint=hint)
+            case "literal_error":
+                choices = ", ".join(_choices(cls.model_fields[field].annotation))
+                return Phrase("it must be one of: {choices}", choices=choices)
+            case "string_too_long":
+                return Phrase("it may have at most {most} characters", most=details["max_length"])
+            case "greater_than_equal":
+                return Phrase("it must be at least {least}", least=details["ge"])
+            case "less_than_equal":
+                return Phrase("it may be at most {most}", most=details["le"])
+            case "json_invalid":
+                return Phrase("it is not valid JSON ({where})", where=details["error"])
+            case "missing" | "string_too_short":
+                return Phrase("it is required; fill it in")
+        return _TYPES.get(kind.partition("_")[0], Phrase("this value is not valid"))
+
+
+def _choices(annotation: object) -> list[str]:
+    """The values of a `Literal`, which may be optional."""
+    if isinstance(annotation, str):
+        return [annotation]
+    return [choice for part in get_args(annotation) for choice in _choices(part)]

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from expacity_engine.phrase import ENGLISH, Language
 
+from .refusals import Refusal
 from .settings import Settings, load_settings
 from .store.database import Database, lost_a_race
 from .store.log import States
@@ -37,14 +38,14 @@ class Host:
 
     @contextmanager
     def read(self) -> Iterator["Transaction"]:
-        with self.database.read() as connection:
-            yield Transaction(self, connection, writing=False)
+        with self.database.read() as connection, Transaction(self, connection, writing=False) as tx:
+            yield tx
 
     @contextmanager
     def write(self) -> Iterator["Transaction"]:
         """All or nothing, and on disk once the block is left. Do no slow work inside."""
-        with self.database.write() as connection:
-            yield Transaction(self, connection, writing=True)
+        with self.database.write() as connection, Transaction(self, connection, writing=True) as tx:
+            yield tx
 
     def write_with_retry(self, work: Callable[["Transaction"], Result]) -> Result:
         """Do `work` in a write transaction, and in a new one if that loses a race."""
@@ -71,6 +72,20 @@ class Transaction(Rows):
         self.language = host.language
         self.states = host.states
         self.now = host.clock()
+        self.lasting: list[Callable[[], object]] = []
+        """Writes that a refusal must not take back, so that `attempt` makes them again."""
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A door's call of a use case. A `Refusal` takes back its work, and passes on."""
+        known = len(self.lasting)
+        try:
+            with self.savepoint():
+                yield
+        except Refusal:
+            for write in self.lasting[known:]:
+                write()
+            raise
 
 
 def open_host(

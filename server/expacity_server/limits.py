@@ -1,11 +1,13 @@
-"""Rate limits. They are counted in the database, so they hold across processes and machines."""
+"""Rate limits. Use cases count them, in the database, so they hold at every door and process."""
 
 import hashlib
 import math
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import sqlalchemy as sa
+
+from expacity_engine.phrase import Phrase, Plural
 
 from .host import Transaction
 from .refusals import TooFast
@@ -17,34 +19,43 @@ from .times import DAY, HOUR, MINUTE, write_duration
 class Rate(NamedTuple):
     """So many of something in each window of so many seconds."""
 
-    what: str
+    what: Phrase
     most: int
     seconds: int
+    counts_refused: bool = False
+    """Whether a try counts even if it is refused, since it is the trying that costs."""
+    is_always_on: bool = False
 
 
-SIGN_UPS = Rate("sign-ups", 20, HOUR)
-SIGN_IN_REQUESTS = Rate("sign-in requests", 30, HOUR)
-ACCOUNT_MAILS = Rate("mails to one address", 5, HOUR)
-NEW_GAMES = Rate("new games", 100, DAY)
-INVITATIONS = Rate("invitations", 60, DAY)
-ORDERS = Rate("messages of orders", 1200, MINUTE)
-HINTS = Rate("hints", 120, MINUTE)
-REMARKS = Rate("remarks", 60, HOUR)
+SIGN_UPS = Rate(Phrase("sign-ups"), 20, HOUR, counts_refused=True)
+SIGN_IN_REQUESTS = Rate(Phrase("sign-in requests"), 30, HOUR, counts_refused=True)
+ACCOUNT_MAILS = Rate(Phrase("mails to one address"), 5, HOUR)
+NEW_GAMES = Rate(Phrase("new games"), 100, DAY)
+INVITATIONS = Rate(Phrase("invitations"), 60, DAY)
+ORDERS = Rate(Phrase("messages of orders"), 1200, MINUTE, counts_refused=True)
+HINTS = Rate(Phrase("hints"), 120, MINUTE, counts_refused=True)
+REMARKS = Rate(Phrase("remarks"), 60, HOUR)
 
 
 def spend(tx: Transaction, rate: Rate, who: object) -> None:
     """Count one more for `who`. Raises `TooFast` past the limit."""
-    if tx.settings.rate_limits == "on" and (wait := count(tx, rate, who)):
-        raise TooFast(
-            "too-fast",
-            f"the limit is {rate.most} {rate.what} in {write_duration(rate.seconds)};"
-            f" try again in {wait} seconds",
-            retry_after=wait,
+    if wait := overrun(tx, rate, who):
+        why = Phrase(
+            "the limit is {most} {what} in {window}; try again in {wait}",
+            most=rate.most,
+            what=rate.what,
+            window=write_duration(rate.seconds),
+            wait=Plural("{n} second", "{n} seconds", wait),
         )
+        raise TooFast("too-fast", why, retry_after=wait)
+    if rate.counts_refused:
+        tx.lasting.append(partial(overrun, tx, rate, who))
 
 
-def count(tx: Transaction, rate: Rate, who: object) -> int:
-    """Count one more, even with limits off. Gives the seconds to wait, or 0 within the limit."""
+def overrun(tx: Transaction, rate: Rate, who: object) -> int:
+    """Count one more. Gives the seconds to wait if that passes the limit, or else 0."""
+    if tx.settings.rate_limits == "off" and not rate.is_always_on:
+        return 0
     key = hashlib.sha256(f"{rate.what} {who}".encode()).hexdigest()[:32]
     values = {"key": key, "now": tx.now, "resets_at": tx.now + rate.seconds, "spent": 1}
     [(spent, resets_at)] = tx.run(_counting(tx.connection.dialect.name), values)

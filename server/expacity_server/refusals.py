@@ -1,17 +1,17 @@
 """The ways in which the server says no. Each has a stable code and says what to do."""
 
 from expacity_engine.errors import OrderError, OutOfTurn
+from expacity_engine.phrase import Phrase, Text, WordedError
 
 
-class Refusal(Exception):
+class Refusal(WordedError):
     """A request that was not carried out. `status` is what HTTP calls this kind."""
 
     status = 400
 
-    def __init__(self, code: str, detail: str, **facts: object) -> None:
-        super().__init__(detail)
+    def __init__(self, code: str, phrase: Text, **facts: object) -> None:
+        super().__init__(phrase)
         self.code = code
-        self.detail = detail
         self.facts = facts
 
 
@@ -43,6 +43,10 @@ class Unavailable(Refusal):
     status = 503
 
 
+class BadValue(WordedError, ValueError):
+    """Text that is not what its field takes, such as a duration or an address."""
+
+
 class CannotStart(Exception):
     """A setting or a database that the server cannot run with, told in one sentence."""
 
@@ -50,4 +54,8 @@ class CannotStart(Exception):
 def refuse_orders(error: OrderError, applied: int = 0, **facts: object) -> Refusal:
     """The engine's objection, with how many of the orders stand."""
     kind = Conflict if isinstance(error, OutOfTurn) else Invalid
-    return kind(error.code, str(error), applied=applied, **facts)
+    return kind(error.code, error.phrase, applied=applied, **facts)
+
+
+def no_token() -> Refusal:
+    return NotSignedIn("not-signed-in", Phrase("this needs a token; run 'expacity login'"))

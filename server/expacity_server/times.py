@@ -5,6 +5,10 @@ import time
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from expacity_engine.phrase import Moment, Phrase
+
+from .refusals import BadValue
+
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
 _UNITS = {"w": 7 * DAY, "d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
@@ -12,9 +16,11 @@ DURATION = r"^([0-9]{1,7}) ?([wdhmsWDHMS]|(?:week|day|hour|minute|second)s?)$"
 
 
 def read_duration(text: str) -> int:
-    """The seconds in `30s`, `12h`, `3d` or `3 days`. Raises `ValueError`."""
+    """The seconds in `30s`, `12h`, `3d` or `3 days`. Raises `BadValue`."""
     if not (found := re.fullmatch(DURATION, text)):
-        raise ValueError("write a duration as a whole number and one unit, such as 30s, 12h or 3d")
+        raise BadValue(
+            Phrase("write a duration as a whole number and one unit, such as 30s, 12h or 3d")
+        )
     return int(found[1]) * _UNITS[found[2][0].lower()]
 
 
@@ -29,6 +35,10 @@ def stamp(moment: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
 
 
-def in_zone(moment: float, zone: str) -> str:
-    """A moment for a person: `Sun 03 Jan 2027 19:00 CET`."""
-    return datetime.fromtimestamp(moment, ZoneInfo(zone)).strftime("%a %d %b %Y %H:%M %Z")
+def read_stamp(text: str) -> float:
+    return datetime.fromisoformat(text).timestamp()
+
+
+def in_zone(moment: float, zone: str) -> Moment:
+    """A moment for a person."""
+    return Moment(datetime.fromtimestamp(moment, ZoneInfo(zone)))

@@ -6,16 +6,20 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from .delivery import sender
 from .host import Host
 from .inbox.poller import Poller
 from .jobs import bot_turns, pruning, recovery, reminders
 from .jobs.deadlines import Timekeeper
-from .mail import sender
+from .mail.channel import MailChannel
 from .store.database import FAILURES
 
+CHANNELS = (MailChannel,)
+"""Each has a thread of its own, so one that fails delays no other."""
 BOT_TICK = 0.25
 """Bots look this often however slow the tick is, since someone may be waiting at a prompt."""
 
@@ -70,7 +74,8 @@ def working(host: Host) -> Iterator[None]:
         worker.every(tick, reminders.remind_one)
         worker.every(recovery.EVERY, recovery.retry_all)
         worker.every(pruning.EVERY, pruning.prune_some)
-        worker.every(tick, sender.send_due)
+        for channel in CHANNELS:
+            worker.every(tick, partial(sender.send_due, kind=channel))
         if host.settings.inbox_url:
             poller = Poller(host, host.settings.inbox_url, timekeeper)
             stack.callback(poller.door.close)

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from expacity_server.store.log import CACHED_GAMES
-from expacity_server.store.tables import Mail
+from expacity_server.store.tables import Delivery
 from tests.benchmarks import load
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.load import Http, sending
@@ -25,7 +25,7 @@ def memory(size, folder):
             yield from _memory("at rest", server)
             turns = [sending(each, whole_turns(each.seed)[-4:-3])[0] for each in crowd]
             load.run([Http(server.port, turns[n :: size.tables]) for n in range(size.tables)])
-            until(lambda: stock.count(Mail, Mail.status == "sent") >= len(crowd) // 2, 300)
+            until(lambda: stock.count(Delivery, Delivery.status == "sent") >= len(crowd) // 2, 300)
             busy = play_round(size, stock, server)
             yield from _memory("under load", server)
     yield Figure("single orders, while mail is sent", "/s", busy.rate)
@@ -38,7 +38,8 @@ def disk(size, folder):
         before = _bytes(stock)
         play_round(size, stock, server, whole_turns, TURNS, keyed=True)
         grown = {table: now - before[table] for table, now in _bytes(stock).items()}
-    games, answers, mail = size.tables, grown.pop("answer"), grown.pop("mail")
+    games, answers = size.tables, grown.pop("idempotent_response")
+    mail = sum(map(grown.pop, ("notice", "delivery", "reply_secret")))
     yield Figure("a finished game, for ever", "kB", sum(grown.values()) / games / 1000)
     yield Figure("  its outbox rows, until they are pruned", "kB", mail / games / 1000)
     yield Figure("  its stored answers, until they are pruned", "kB", answers / games / 1000)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from expacity_server.host import Host
 from expacity_server.jobs import bot_turns, reminders
 from expacity_server.jobs.deadlines import Timekeeper
-from expacity_server.mail import sender
 from tests.benchmarks import load
 from tests.benchmarks.figures import Figure, interleaved
 from tests.benchmarks.load import Exchange, Http, request, sending
 from tests.benchmarks.servers import serving
 from tests.benchmarks.stock import TURNS, Stock, single_orders
+from tests.support.outbox import send_due
 
 SPAN = 10
 """The turns at each end of a game that count as early and late."""
@@ -90,7 +90,7 @@ def tick(host):
 
     def look():
         timekeeper.beat(host.clock())
-        for chore in bot_turns.move_one, reminders.remind_one, sender.send_due:
-            assert not chore(host)
+        for job in bot_turns.move_one, reminders.remind_one, send_due:
+            assert not job(host)
 
     return look

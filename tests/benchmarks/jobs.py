@@ -6,13 +6,13 @@ from contextlib import closing
 
 from expacity_server.games import clocks
 from expacity_server.games.match import Match
-from expacity_server.mail import sender
-from expacity_server.store.tables import Game, Mail
+from expacity_server.store.tables import Delivery, Game
 from tests.benchmarks import load
 from tests.benchmarks.figures import Figure, interleaved
 from tests.benchmarks.load import Http, sending
 from tests.benchmarks.servers import serving
 from tests.benchmarks.stock import Stock, single_orders
+from tests.support.outbox import send_due
 
 PLAYED = 30
 PLAYERS = 4
@@ -31,10 +31,10 @@ def mail(size, folder):
                 for table in tables:
                     clocks.announce_turn(Match.load(tx, table.game))
             start = time.perf_counter()
-            while sender.send_due(stock.host):
+            while send_due(stock.host):
                 pass
             elapsed = time.perf_counter() - start
-            assert stock.count(Mail, Mail.status != "sent") == 0
+            assert stock.count(Delivery, Delivery.status != "sent") == 0
             return len(tables) / elapsed
 
         rate = interleaved({"ours": send}, size.rounds)["ours"]
@@ -53,7 +53,7 @@ def deadlines(size, folder):
                 tx.update_all(Game, *is_late, deadline=tx.now, timeout_at=tx.now)
             clearing = threads.submit(_seconds_until_none, stock, is_late)
             busy = load.run(players, pause=PAUSE, stop=clearing.done)
-            seconds, queued = clearing.result(), stock.count(Mail, Mail.status == "queued")
+            seconds, queued = clearing.result(), stock.count(Delivery, Delivery.status == "queued")
     yield Figure(f"{size.deadlines:,} deadlines at once are played in", "s", seconds)
     yield Figure("  mails still queued then", "", queued)
     yield Figure("  a player's order meanwhile, median", "ms", busy.p50, "before", calm.p50)

@@ -15,7 +15,7 @@ from expacity_server.host import open_host
 from expacity_server.people import tokens
 from expacity_server.settings import Settings
 from expacity_server.store.rows import table_of
-from expacity_server.store.tables import Game, GameEvent, Player, Seat, Token
+from expacity_server.store.tables import Game, GameEvent, Player, Seat, Tenure, Token
 
 TURNS = 60
 SEEDS = 16
@@ -99,7 +99,7 @@ def _model(tx, seed, played):
     """A game made by the server's own use cases. Its players have no address, so get no mail."""
     first, second = (tokens.bearer(tx, access.add_player(tx, _name())) for _ in range(2))
     with patch("secrets.token_hex", return_value=seed):
-        match = creation.new_game(tx, first, creation.NewGame(invite=[second.name]))
+        match = creation.new_game(tx, first, creation.NewGame(invite=[second.name], entropy=""))
     seats.join(match, second, "")
     for turn in whole_turns(seed)[:played]:
         seat = match.seats[turn.seat]
@@ -137,6 +137,9 @@ def _seat_new_players(tx, seat, tables):
         places.append(vars(seat) | {"game_id": table.game, "player_id": ids[name], "name": name})
     _insert(tx, Token, keys)
     _insert(tx, Seat, places)
+    tenure = vars(tx.one(Tenure, game_id=seat.game_id, seat=seat.number))
+    holders = ({name: place[name] for name in ("game_id", "player_id", "name")} for place in places)
+    _insert(tx, Tenure, [tenure | holder for holder in holders])
 
 
 def _insert(tx, model, rows):

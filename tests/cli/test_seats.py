@@ -26,7 +26,7 @@ def test_a_seat_is_handed_to_a_substitute(shell, club, game, mover):
 
 def test_a_player_who_was_away_comes_back(shell, club, game, mover, waiter):
     for _ in range(3):
-        club.accept_mail()
+        club.send_mail()
         club.wait("4d")
         waiter.take_turn(game)
     assert "A bot plays your seat" in shell("board", mover).out

@@ -39,7 +39,7 @@ def test_an_unknown_game_is_refused(shell, game, mover, name):
 
 def test_the_board_shows_the_deadline_in_the_players_zone(shell, club, game, mover):
     shell("set timezone asia/tokyo", mover)
-    club.accept_mail()
+    club.send_mail()
     assert "Your turn, due Thu 07 Jan 21:00 JST." in shell("board", mover).out
     assert "your turn, due Thu 07 Jan 21:00 JST" in shell("games", mover).out
 

@@ -13,18 +13,14 @@ import pytest
 import sqlalchemy as sa
 
 from expacity_cli.main import run
-from expacity_server.mail.sender import send_due
 from tests.promises.upgrade.gist import gists, read
 from tests.promises.upgrade.post import SETTINGS, Post, bounce_of, link, submit, text
 from tests.promises.upgrade.release import COMMIT, Release
 from tests.support.club import Club, Member
 from tests.support.hamlet import code_of, turn_at
+from tests.support.outbox import send_due
 from tests.support.processes import Server
 from tests.support.smtp import Smtp
-
-NOT_YET = pytest.mark.xfail(
-    strict=True, raises=(AssertionError, KeyError), reason="needs migration 0002"
-)
 
 
 class Old:
@@ -311,14 +307,12 @@ def test_settings_vacations_aliases_notes_and_talk_stay(past):
     assert "the north" in text(past.answer_to(mail, "board", "second@example.org"))
 
 
-@NOT_YET
 def test_turns_before_a_hand_over_are_told_under_who_played_them(past):
     events = past["ann-handed-over"].ok("GET", "/games/handed-over/events")["events"]
     told = [event["text"].partition("-")[0] for event in events if event["type"] == "zoned"]
     assert told == ["ann", "bob", "ann", "bob", "ann", "cleo"]
 
 
-@NOT_YET
 def test_a_finished_game_finished_at_its_last_event(past):
     ann = past["ann-finished"]
     last = ann.ok("GET", "/games/finished/events")["events"][-1]
@@ -326,7 +320,7 @@ def test_a_finished_game_finished_at_its_last_event(past):
 
 
 NAMED = ["expired", "declined", "resigned", "cancelling", "took-over"]
-NAMED_FOR_GOOD = ["left", "would-not", "not-your-turn"]
+NAMED += ["left", "would-not", "not-your-turn"]
 
 
 @pytest.fixture(scope="module", params=["past", "queue"])
@@ -334,16 +328,14 @@ def after_erasure(request, old):
     """Every row and every new mail, once each bob whom a stored sentence names has gone."""
     with old.upgraded(request.param) as host:
         before = "\n".join(host.rows())
-        for game in NAMED + NAMED_FOR_GOOD:
+        for game in NAMED:
             assert f"bob-{game}" in before
             host[f"bob-{game}"].ok("DELETE", "/me")
         rows = host.rows()
         return rows + [line for mail in host.send() for line in text(mail).splitlines()]
 
 
-@pytest.mark.parametrize(
-    "game", [*NAMED, *(pytest.param(game, marks=NOT_YET) for game in NAMED_FOR_GOOD)]
-)
+@pytest.mark.parametrize("game", NAMED)
 def test_an_erased_name_is_in_no_row_and_no_new_mail(after_erasure, game):
     assert [line for line in after_erasure if f"bob-{game}" in line] == []
 

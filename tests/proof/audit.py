@@ -71,7 +71,7 @@ def _check_record(ledger):
 def _check_announcements(ledger, post, outbox):
     """A turn mail may be dropped, but only because its player moved before it could go."""
     told = {(mail.turn, mail.to) for mail in post.distinct(ledger.game, "turn")}
-    dropped = {row.turn for row in outbox if (row.kind, row.status) == ("turn", "dropped")}
+    dropped = {row.turn for row in outbox if (row.kind, row.status) == ("YourTurn", "dropped")}
     for turn, name in ledger.turns.items():
         if (turn, name) not in told and turn not in dropped:
             yield f"turn {turn} was never announced"

@@ -12,10 +12,11 @@ from concurrent.futures import Future
 import sqlalchemy as sa
 from flask import copy_current_request_context, request
 
-from expacity_server import outbox
 from expacity_server.api import idempotency
+from expacity_server.games.match import Match
 from expacity_server.host import Host
 from expacity_server.inbox import dispatch, letter
+from expacity_server.notices.kinds import YourTurn
 
 
 def _replace(owner, name, new):
@@ -24,11 +25,11 @@ def _replace(owner, name, new):
 
 
 def answer_before_commit():
-    persist = Host.write_with_retry
+    write = Host.write_with_retry
 
     def hasty(host, work):
         if not request.path.endswith("/orders"):
-            return persist(host, work)
+            return write(host, work)
         answer = Future()
 
         @copy_current_request_context
@@ -54,12 +55,12 @@ def forget_mails():
 
 
 def announce_no_turns():
-    notify = outbox.notify
+    notify = Match.notify
 
-    def quiet(match, player, kind, **facts):
-        return None if kind == "turn" else notify(match, player, kind, **facts)
+    def quiet(match, player, notice, **people):
+        return None if isinstance(notice, YourTurn) else notify(match, player, notice, **people)
 
-    _replace(outbox, "notify", quiet)
+    _replace(Match, "notify", quiet)
 
 
 def skip_sync():

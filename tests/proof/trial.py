@@ -86,6 +86,12 @@ def _while_moving(work_left):
         time.sleep(0.1)
 
 
+_MAILS = """
+SELECT delivery.id, game_id, secret, kind, turn, status FROM delivery
+JOIN notice ON notice.id = notice_id LEFT JOIN reply_secret ON delivery_id = delivery.id
+"""
+
+
 def _faults(site, tables):
     ledgers = [ledger for table in tables for ledger in table.ledgers]
     outbox = defaultdict(list)
@@ -95,8 +101,8 @@ def _faults(site, tables):
             with database.read() as connection:
                 return connection.execute(sa.text(query)).all()
 
-        _while_moving(lambda: rows("SELECT id FROM mail WHERE status = 'queued' ORDER BY id"))
-        for row in rows("SELECT id, game_id, secret, kind, turn, status FROM mail"):
+        _while_moving(lambda: rows("SELECT id FROM delivery WHERE status = 'queued' ORDER BY id"))
+        for row in rows(_MAILS):
             outbox[row.game_id].append(row)
         games = {row.id for row in rows("SELECT id FROM game")}
     for table in tables:

@@ -64,6 +64,7 @@ TABLE = {
     f"POST {GAME}/talk": ("running", {"text": "hi"}, CREATED),
     f"DELETE {GAME}/talk/<int:remark>": ("running", {}, (401, 404, 404, 404, 200)),
     f"GET {GAME}/note": ("running", {}, SEATED),
+    f"POST {GAME}/note": ("running", {"text": "hi"}, SEATED),
     f"PUT {GAME}/note": ("running", {"text": "hi"}, SEATED),
 }
 
@@ -118,6 +119,7 @@ def play_in_secret(club, monkeypatch, secrets):
         return replace(started, order=[1, 0], hands=hands, deck=deck[:: secrets.direction])
 
     monkeypatch.setattr(creation, "secrets", SimpleNamespace(token_hex=lambda _: "5eed"))
+    monkeypatch.setattr(lobby, "secrets", SimpleNamespace(token_hex=lambda _: "stir"))
     monkeypatch.setattr(lobby, "deal", stacked)
     game, bob = club.game("ann", "bob", public=True), club.member("bob")
     keep = f"keep {secrets.keep}"

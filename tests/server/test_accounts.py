@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlmodel import SQLModel
 
-from expacity_server.mail.sender import send_due
 from tests.support.club import Member
 from tests.support.hamlet import HAMLET, code_of, pass_turn, verified
+from tests.support.outbox import send_due
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from tests.support.hamlet import HAMLET, actors, code_of, pass_turn, turn_at
 def start(club, **options):
     """A game of one day a turn whose first turn mail has gone out, and its mover."""
     game = club.game("ann", "bob", rules=HAMLET, **{"turn_time": "1d", **options})
-    club.accept_mail()
+    club.send_mail()
     return game, club.mover(game)
 
 
@@ -35,7 +35,7 @@ def test_the_clock_waits_until_the_turn_mail_is_accepted(club):
     club.wait("30d")
     assert (turn(club, game), club.mover(game).view(game)["clock"]) == (1, "stopped")
     assert not club.mails(kind="reminder")
-    club.accept_mail()
+    club.send_mail()
     assert deadline(club, game) == stamp(club.now + DAY)
 
 
@@ -44,7 +44,7 @@ def test_acting_starts_the_clock_and_a_late_mail_does_not_start_it_again(club):
     club.wait("2h")
     club.mover(game).play(game, "zone R N1")
     club.wait("2h")
-    club.accept_mail()
+    club.send_mail()
     assert deadline(club, game) == "2027-01-05T14:00:00Z"
 
 
@@ -131,7 +131,7 @@ def test_a_plan_that_leaves_the_last_keep_open_gets_the_hour_too(club):
     game, first = start(club, on_timeout="wait")
     club.waiter(game).ok("POST", f"/games/{game}/plan", orders="zone R S1; take 3; end")
     first.play(game, turn_at("N1"))
-    club.accept_mail()
+    club.send_mail()
     club.wait("1h")
     assert (turn(club, game), len(club.mails(kind="kept"))) == (3, 1)
 
@@ -154,7 +154,7 @@ def test_quiet_hours_hold_back_mail_and_clock_alike(club):
     (mail,) = club.mails(kind="turn")
     assert (mail.status, stamp(mail.send_at)) == ("queued", "2027-01-04T23:00:00Z")
     club.wait("11h")
-    club.accept_mail()
+    club.send_mail()
     assert deadline(club, game) == "2027-01-06T11:00:00Z"  # Two days of 12 hours.
 
 
@@ -164,7 +164,7 @@ def test_held_mail_goes_once_the_player_stops_holding_it(club, held):
     game, mover = start(club)
     assert mover.view(game)["clock"] == "stopped"
     mover.ok("PATCH", "/me", quiet="off", mail="each")
-    club.accept_mail()
+    club.send_mail()
     assert mover.view(game)["clock"] == "running"
 
 
@@ -173,7 +173,7 @@ def test_shifting_quiet_hours_cannot_put_a_turn_off(club):
     game, mover = start(club)
     mover.ok("PATCH", "/me", quiet="11-23")
     club.wait("1h")
-    club.accept_mail()
+    club.send_mail()
     promised = deadline(club, game)
     mover.ok("PATCH", "/me", quiet="00-12", timezone="Pacific/Auckland")
     assert (mover.view(game)["clock"], deadline(club, game)) == ("running", promised)
@@ -210,7 +210,7 @@ def test_a_turn_that_comes_during_a_vacation_has_its_full_time_after_it(club):
     game, _ = start(club)
     club.waiter(game).ok("PUT", "/me/vacation", duration="3d")
     pass_turn(club, game)
-    club.accept_mail()
+    club.send_mail()
     assert deadline(club, game) == stamp(club.now + 4 * DAY)
 
 
@@ -279,7 +279,7 @@ def test_a_vacation_taken_during_an_outage_holds(club):
 def miss_turns(club, game, count):
     """The mover is late so many times, while the other plays."""
     for _ in range(count):
-        club.accept_mail()
+        club.send_mail()
         club.wait("1d")
         pass_turn(club, game)
 
@@ -314,7 +314,7 @@ def test_a_player_who_shows_up_has_their_seat_back_with_a_full_clock(club, path,
     game, late = start(club)
     miss_turns(club, game, 3)
     late.call("POST", f"/games/{game}/{path}", **body)
-    club.accept_mail()
+    club.send_mail()
     club.tick()
     assert (is_away(late, game), turn(club, game)) == (False, 7)
     assert deadline(club, game) == stamp(club.now + DAY)

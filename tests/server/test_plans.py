@@ -32,7 +32,7 @@ def places(member, game):
 
 def report(club):
     """What the latest turn mail says about a plan."""
-    return club.mails(kind="turn")[-1].facts["plan"]
+    return str(club.mails(kind="turn")[-1].notice.plan)
 
 
 def test_a_plan_plays_the_moment_its_turn_comes(club, game, first, planner):

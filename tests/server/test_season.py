@@ -45,7 +45,7 @@ def deliveries(club, smtp):
     by_secret, taken = {mail.secret: mail for mail in rows.values()}, defaultdict(list)
     for message in smtp.messages:
         mail = by_secret[message["Message-ID"][1:].partition("@")[0]]
-        for part in [rows[number] for number in mail.facts.get("parts", [mail.id])]:
+        for part in [row for row in rows.values() if row.digest_id == mail.id] or [mail]:
             if part.status == "sent":
                 name = message["To"].partition("@")[0]
                 moment = message["Date"].datetime.timestamp()

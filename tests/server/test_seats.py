@@ -35,7 +35,7 @@ def test_a_game_ends_when_its_last_person_resigns(club):
 
 def test_a_game_in_which_everyone_goes_quiet_is_played_to_its_end(club, game):
     for _ in range(6):
-        club.accept_mail()
+        club.send_mail()
         club.wait("1d")
     assert actors(club, game) == ["timeout"] * 6 + ["bot"] * 18
     assert len(club.mails(kind="result")) == 2
@@ -46,11 +46,11 @@ def test_a_substitute_gets_the_hand_and_a_full_clock_but_no_plan_or_note(club, g
     old.ok("PUT", f"/games/{game}/note", text="mine")
     post(old, game, "plan", orders=turn_at("S1"))
     hand = post(old, game, "substitute", who="cy")["you"]["hand"]
-    club.accept_mail()
+    club.send_mail()
     club.wait("23h")
     assert cy.view(game)["you"] is None
     assert post(cy, game, "join")["you"]["hand"] == hand
-    club.accept_mail()
+    club.send_mail()
     assert cy.view(game)["deadline"] == stamp(club.now + DAY)
     assert cy.ok("GET", f"/games/{game}/note")["text"] == ""
     assert cy.ok("GET", f"/games/{game}/plan")["orders"] is None
@@ -106,7 +106,7 @@ def test_a_wish_to_cancel_cannot_be_taken_up_after_playing_on(club, game):
 def test_one_who_is_away_has_no_say_in_cancelling(club, game):
     present = club.waiter(game)
     for _ in range(3):
-        club.accept_mail()
+        club.send_mail()
         club.wait("1d")
         pass_turn(club, game)
     assert post(present, game, "cancel")["status"] == "cancelled"

@@ -38,7 +38,7 @@ def test_a_transaction_that_raises_leaves_nothing(club):
 
     with pytest.raises(KeyError):
         club.host.write_with_retry(fail)
-    assert pulses(club.host) == []
+    assert beats(club.host) == []
 
 
 def test_transactions_that_deadlock_both_get_through(club):
@@ -52,8 +52,7 @@ def test_transactions_that_deadlock_both_get_through(club):
 
         def work(tx):
             for number in order:
-                pulse = tx.one(Heartbeat, id=number, lock=True)
-                tx.update(pulse, at=pulse.at + 1)
+                tx.session.get_one(Heartbeat, number, with_for_update=True).at += 1
                 if meetings:
                     meetings.pop().wait(30)
 
@@ -62,12 +61,12 @@ def test_transactions_that_deadlock_both_get_through(club):
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(add_to_both, [(1, 2), (2, 1)]))
     with club.host.read() as tx:
-        assert [pulse.at for pulse in tx.all(Heartbeat)] == [2, 2]
+        assert [beat.at for beat in tx.all(Heartbeat)] == [2, 2]
 
 
-def pulses(host):
+def beats(host):
     with host.read() as tx:
-        return [pulse.id for pulse in tx.all(Heartbeat)]
+        return [beat.id for beat in tx.all(Heartbeat)]
 
 
 @pytest.fixture
@@ -92,7 +91,7 @@ def in_one_batch(host, *works):
                 works[number](tx)
         except Exception as error:
             return type(error)
-        return pulses(host)
+        return beats(host)
 
     with ThreadPoolExecutor(len(works)) as pool:
         return list(pool.map(member, range(len(works))))
@@ -104,7 +103,7 @@ def nothing(tx):
 
 def test_no_member_of_a_batch_is_answered_before_its_one_commit(sqlite):
     def sees_nothing_committed(tx):
-        assert pulses(sqlite) == []
+        assert beats(sqlite) == []
 
     assert in_one_batch(sqlite, nothing, nothing, sees_nothing_committed) == [[0, 1, 2]] * 3
 
@@ -133,7 +132,7 @@ def fill_the_disk(tx):
 )
 def test_a_batch_that_cannot_be_stored_fails_all_and_the_next_works(sqlite, fault, error):
     assert in_one_batch(sqlite, nothing, fault) == [error] * 2
-    assert pulses(sqlite) == []
+    assert beats(sqlite) == []
     assert in_one_batch(sqlite, nothing) == [[0]]
 
 

@@ -5,14 +5,13 @@ from datetime import UTC, datetime
 from expacity_engine.phrase import ENGLISH
 from expacity_server.accounts import access
 from expacity_server.app import create_app
-from expacity_server.games import clocks
 from expacity_server.games.match import Match
 from expacity_server.host import open_host
 from expacity_server.jobs import bot_turns, reminders
 from expacity_server.jobs.deadlines import Timekeeper
 from expacity_server.settings import Settings
-from expacity_server.store.tables import Mail
 from expacity_server.times import read_duration
+from tests.support import outbox
 
 START = datetime(2027, 1, 4, 12, tzinfo=UTC).timestamp()
 
@@ -111,17 +110,12 @@ class Club:
                 self.mover(game).take_turn(game)
 
     def mails(self, **equal):
-        """Rows of the outbox."""
-        with self.host.read() as tx:
-            return tx.all(Mail, **equal)
+        return outbox.mails(self.host, **equal)
 
-    def accept_mail(self):
-        """Do what a sender does once a mail server has taken each mail that is due."""
-        with self.host.write() as tx:
-            for mail in tx.all(Mail, status="queued"):
-                if mail.send_at <= self.now:
-                    tx.update(mail, status="sent")
-                    clocks.told(tx, mail)
+    def send_mail(self):
+        """Run the sender until nothing is due. Without a `mail_url`, it fills a Maildir."""
+        while outbox.send_due(self.host):
+            pass
 
     def tick(self):
         """One look by the scheduler, except for sending mail."""

@@ -15,10 +15,10 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import col
 
-from expacity_server.mail.sender import send_due
-from expacity_server.store.tables import Game, Mail, Seat
+from expacity_server.store.tables import Delivery, Game, Seat
 from expacity_server.times import DAY, HOUR
 from tests.support.hamlet import HAMLET
+from tests.support.outbox import send_due
 
 STEP = 900
 GAMES = 50
@@ -53,6 +53,8 @@ PEOPLE = {
 CLOCK_CHANGES = day(3, 28) + HOUR, day(10, 31) + HOUR
 """In Europe. New York and Sydney change on other days of the season."""
 SMTP_OUTAGE = day(4, 2), day(4, 6)
+END = day(12, 31) + 240 * DAY
+"""A game without timeouts waits 24 days for each late turn, so the last ones run over."""
 
 
 class Season:
@@ -78,7 +80,7 @@ class Season:
 
     def run(self):
         club = self.club
-        while (due := self._next_due()) < day(12, 31):
+        while (due := self._next_due()) < END:
             club.wait(max(math.ceil((due - club.now) / STEP), 1) * STEP)
             while self.agenda and self.agenda[0][0] <= club.now:
                 _, _, action, arguments = heapq.heappop(self.agenda)
@@ -161,7 +163,7 @@ class Season:
     def _next_due(self):
         with self.club.host.read() as tx:
             games = tx.select(Game, col(Game.status) == "running")
-            mails = tx.all(Mail, status="queued")
+            mails = tx.all(Delivery, status="queued")
         moments = [at for game in games for at in (game.remind_at, game.timeout_at, game.bot_at)]
         # Or mail that keeps failing would be tried at every step for days.
         moments += [mail.send_at + (6 * HOUR if mail.attempts else 0) for mail in mails]

@@ -5,23 +5,32 @@ No answer here tells a stranger whether an address has an account.
 
 from sqlmodel import col
 
-from .. import limits, outbox
+from expacity_engine.phrase import Phrase
+
+from .. import limits
 from ..games import lobby
+from ..games.match import Match
 from ..host import Transaction
+from ..notices.kinds import ConfirmAddress, NewLink, SignInCode
+from ..notices.posting import post
 from ..people import players, tokens
 from ..refusals import Conflict, Forbidden
-from ..store.tables import Alias, Mail, Player, Token
+from ..store.tables import Alias, Player, StoredNotice, Token
 
 
 def sign_up(
-    tx: Transaction, name: str, email: str | None, purpose: tokens.Purpose = "api"
+    tx: Transaction, name: str, email: str | None, client: str, purpose: tokens.Purpose = "api"
 ) -> tuple[Player, str]:
-    """A new player and their token. Their address gets no game mail until it is confirmed."""
+    """A new player and their token. Their address gets no game mail until it is confirmed.
+
+    `client` is where the request came from, for the rate limit.
+    """
+    limits.spend(tx, limits.SIGN_UPS, client)
     if tx.settings.signup != "open":
-        way = (
-            "a player to invite your address" if tx.settings.signup == "invitation" else "its host"
-        )
-        raise Forbidden("signup-closed", f"this server has no open sign-up; ask {way}")
+        why = Phrase("this server has no open sign-up; ask its host")
+        if tx.settings.signup == "invitation":
+            why = Phrase("this server has no open sign-up; ask a player to invite your address")
+        raise Forbidden("signup-closed", why)
     player = players.create(tx, name)
     if email:
         propose_address(tx, player, email)
@@ -44,9 +53,9 @@ def propose_address(tx: Transaction, player: Player, email: str) -> None:
     tx.delete(Token, player_id=player.id, purpose="confirm")
     owner = tx.get(Player, email=address)
     if owner and owner.confirmed and owner.id != player.id:
-        outbox.answer(tx, owner, "login")
+        post(tx, owner, SignInCode())
     else:
-        outbox.answer(tx, player, "confirm", to=address)
+        post(tx, player, ConfirmAddress(), to=address)
 
 
 def confirm(tx: Transaction, code: str) -> Player:
@@ -54,19 +63,30 @@ def confirm(tx: Transaction, code: str) -> Player:
     token = tokens.redeem(tx, code, "confirm", "alias")
     player = tx.one(Player, id=token.player_id)
     if token.purpose == "alias":
-        tx.insert_new(Alias, player_id=player.id, address=token.address)
+        add_alias(tx, player, str(token.address))
     else:
         _adopt(tx, player, str(token.address))
     return player
 
 
-def request_sign_in(tx: Transaction, who: str) -> None:
+def add_alias(tx: Transaction, player: Player, address: str) -> None:
+    """Let the player's replies come from this address too."""
+    tx.insert_new(Alias, player_id=player.id, address=address)
+
+
+def request_sign_in(tx: Transaction, who: str, client: str) -> None:
     """Mail a sign-in code to the player with this name or address, if there is one."""
+    limits.spend(tx, limits.SIGN_IN_REQUESTS, client)
     player = players.find(tx, who)
-    if player and player.email:
-        is_flooded = limits.count(tx, limits.ACCOUNT_MAILS, player.email)
-        if not is_flooded or tx.settings.rate_limits == "off":
-            outbox.answer(tx, player, "login")
+    if player and player.email and not limits.overrun(tx, limits.ACCOUNT_MAILS, player.email):
+        post(tx, player, SignInCode())
+
+
+def renew_link(match: Match, player: Player, client: str) -> None:
+    """Mail a new link to a game, for whoever holds one that has expired."""
+    limits.spend(match.tx, limits.SIGN_IN_REQUESTS, client)
+    limits.spend(match.tx, limits.ACCOUNT_MAILS, player.email)
+    match.notify(player, NewLink())
 
 
 def sign_in(tx: Transaction, code: str, purpose: tokens.Purpose = "api") -> tuple[Player, str]:
@@ -90,9 +110,12 @@ def _adopt(tx: Transaction, player: Player, address: str) -> None:
     holder = tx.get(Player, email=address)
     if holder and holder.id != player.id:
         if holder.confirmed:
-            raise Conflict("address-taken", "this address has an account; sign in to that one")
+            raise Conflict(
+                "address-taken", Phrase("this address has an account; sign in to that one")
+            )
         lobby.pass_invitations(tx, holder, player)
-        tx.update_all(Mail, col(Mail.player_id) == holder.id, player_id=player.id)
+        tx.update_all(StoredNotice, StoredNotice.player_id == holder.id, player_id=player.id)
+        tx.update_all(StoredNotice, StoredNotice.about_id == holder.id, about_id=player.id)
         tx.delete(Player, id=holder.id)
     if player.email not in (None, address):
         # Codes and links that went to the old address must open nothing from now on.

@@ -1,20 +1,22 @@
 """A player's settings."""
 
 from functools import cache
-from typing import Literal
 from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator
+from sqlmodel import select
 
 from expacity_engine.api_documents import MeDoc
 from expacity_engine.errors import did_you_mean, excerpt
+from expacity_engine.phrase import Phrase
 
-from .. import outbox
 from ..forms import Form
 from ..host import Transaction
+from ..notices import posting
 from ..people import players
 from ..people.calendar import read_quiet
-from ..store.tables import Alias, Player
+from ..refusals import BadValue
+from ..store.tables import Alias, MailSetting, Player
 from ..times import stamp
 from . import access, vacations
 
@@ -23,7 +25,7 @@ class Preferences(Form):
     """The settings to change; those left out stay."""
 
     autokeep: bool | None = Field(None, description="`keep best` wherever you give no keep")
-    mail: Literal["each", "digest", "off"] | None = None
+    mail: MailSetting | None = None
     timezone: str | None = Field(None, max_length=64, examples=["Europe/Budapest"])
     quiet: str | None = Field(None, max_length=20, examples=["22:00-07:00", "off"])
 
@@ -32,8 +34,8 @@ class Preferences(Form):
     def _is_zone(cls, zone: str | None) -> str | None:
         if zone is None or (zone := zone.lower().replace(" ", "_")) in _zones():
             return zone and _zones()[zone]
-        hint = did_you_mean(zone, _zones()) or "; write one such as Europe/Budapest"
-        raise ValueError(f"'{excerpt(zone)}' is no time zone{hint}")
+        hint = did_you_mean(zone, _zones()) or Phrase("; write one such as Europe/Budapest")
+        raise BadValue(Phrase("'{zone}' is no time zone{hint}", zone=excerpt(zone), hint=hint))
 
     @field_validator("quiet")
     @classmethod
@@ -60,7 +62,7 @@ def change(tx: Transaction, player: Player, wanted: Preferences) -> None:
         access.propose_address(tx, player, email)
     if changes:
         tx.update(player, **changes)
-        outbox.release(tx, player)
+        posting.release(tx, player)
 
 
 def forget_alias(tx: Transaction, player: Player, address: str) -> None:
@@ -72,7 +74,7 @@ def describe(tx: Transaction, player: Player) -> MeDoc:
         "name": player.name,
         "email": player.email,
         "pending_email": player.pending_email,
-        "aliases": [alias.address for alias in tx.all(Alias, player_id=player.id)],
+        "aliases": sorted(tx.session.exec(select(Alias.address).filter_by(player_id=player.id))),
         "bounce": player.bounce,
         "autokeep": player.autokeep,
         "mail": player.mail,

@@ -1,7 +1,9 @@
 """Taking one's data out, and erasing it."""
 
-import re
+from collections.abc import Sequence
 from typing import Any, TypedDict
+
+from sqlmodel import col, select
 
 from expacity_engine.api_documents import MeDoc, TokenDoc
 from expacity_engine.bots import STAND_IN
@@ -9,8 +11,10 @@ from expacity_engine.bots import STAND_IN
 from ..games import seats
 from ..games.match import games_of, matches_of
 from ..host import Transaction
+from ..notices.kinds import Answer
 from ..people import tokens
-from ..store.tables import Mail, Player, Seat, Talk
+from ..people.names import erased
+from ..store.tables import Player, Seat, StoredNotice, Talk, Tenure
 from ..times import stamp
 from . import preferences
 
@@ -22,6 +26,7 @@ class AccountDoc(TypedDict):
     created_at: str
     tokens: list[TokenDoc]
     seats: list[dict[str, Any]]
+    tenures: list[dict[str, Any]]
     talk: list[dict[str, str]]
 
 
@@ -34,9 +39,15 @@ def export(tx: Transaction, player: Player) -> AccountDoc:
             {"game": s.game_id, "seat": s.number, "state": s.state, "plan": s.plan, "note": s.note}
             for s in tx.all(Seat, player_id=player.id)
         ],
+        "tenures": [
+            {"game": t.game_id, **t.model_dump(include={"seat", "first_event", "last_event"})}
+            for t in _tenures(tx, player)
+        ],
         "talk": [
             {"game": talk.game_id, "time": stamp(talk.said_at), "text": talk.text}
-            for talk in tx.all(Talk, player_id=player.id)
+            for talk in tx.session.exec(
+                select(Talk).filter_by(player_id=player.id).order_by(col(Talk.id))
+            )
         ],
     }
 
@@ -45,9 +56,10 @@ def erase(tx: Transaction, player: Player) -> None:
     """Leave every game and delete the account. Logs name seats, so the games still replay."""
     tx.seize(player)  # Or a racing request could seat them in a game that is not left below.
     for seat in tx.all(Seat, player_id=player.id):
-        # The colon keeps this apart from any name that a player could have.
-        tx.update(seat, name=f"erased:{seat.number + 1}", note="", plan=None)
-        _forget_in_notices(tx, player, seat)
+        tx.update(seat, name=erased(seat.number), note="", plan=None)
+        _forget_in_answers(tx, player, seat)
+    for tenure in _tenures(tx, player):
+        tenure.name = erased(tenure.seat)
     for match in matches_of(tx, player, "waiting", "running"):
         seats.walk_out(match, player)
     for game in games_of(tx, player, "running"):  # A damaged one must go on when it is mended.
@@ -55,7 +67,19 @@ def erase(tx: Transaction, player: Player) -> None:
     tx.delete(Player, id=player.id)
 
 
-def _forget_in_notices(tx: Transaction, player: Player, seat: Seat) -> None:
-    name = re.compile(rf"(?<![\w.-]){re.escape(player.name)}(?![\w-])")
-    for mail in tx.all(Mail, game_id=seat.game_id, kind="notice"):
-        tx.update(mail, facts=mail.facts | {"text": name.sub(seat.name, mail.facts["text"])})
+def _tenures(tx: Transaction, player: Player) -> Sequence[Tenure]:
+    return tx.session.exec(select(Tenure).filter_by(player_id=player.id)).all()
+
+
+def _forget_in_answers(tx: Transaction, player: Player, seat: Seat) -> None:
+    """A refusal that has yet to go out can have the player as its phrase's `name`."""
+
+    def renamed(data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        hidden = {"name": seat.name} if data.get("name") == player.name else {}
+        return {key: renamed(value) for key, value in data.items()} | hidden
+
+    answers = select(StoredNotice).filter_by(game_id=seat.game_id, kind=Answer.__name__)
+    for row in tx.session.exec(answers):
+        row.facts = renamed(row.facts)

@@ -2,6 +2,8 @@
 
 import time
 
+from expacity_engine.phrase import Phrase
+
 from ..games import clocks
 from ..games.match import matches_of
 from ..host import Transaction
@@ -27,7 +29,11 @@ def set_vacation(tx: Transaction, player: Player, seconds: int) -> None:
         left = (DAYS_A_YEAR * DAY - used) * 10 // DAY / 10
         raise Invalid(
             "no-vacation-left",
-            f"you have {left:g} of this year's {DAYS_A_YEAR} days of vacation left; ask for less",
+            Phrase(
+                "you have {left:g} of this year's {most} days of vacation left; ask for less",
+                left=left,
+                most=DAYS_A_YEAR,
+            ),
         )
     before = Calendar.of(player_now)
     tx.update(

@@ -3,8 +3,8 @@
 from pydantic import Field, field_validator
 
 from expacity_engine.api_documents import DoneDoc, MeDoc, SignedInDoc, TokensDoc
+from expacity_engine.phrase import Phrase
 
-from .. import limits
 from ..accounts import access, preferences, privacy, vacations
 from ..accounts.preferences import Profile
 from ..forms import Form
@@ -12,7 +12,12 @@ from ..host import Transaction
 from ..people import tokens
 from ..store.tables import Player
 from ..times import DURATION, read_duration
+from .current import client, current_language
 from .routing import bearer_token, route
+
+
+def done(message: Phrase) -> DoneDoc:
+    return {"message": current_language().say(message)}
 
 
 class SignUp(Form):
@@ -38,27 +43,29 @@ class Vacation(Form):
         return text
 
 
-@route("POST", "/players", status=201, rate=limits.SIGN_UPS)
+@route("POST", "/players", status=201)
 def sign_up(tx: Transaction, body: SignUp) -> SignedInDoc:
     """Sign up.
 
     The address is mailed a code, and gets no game mail until that is sent to `/confirm`.
     """
-    player, token = access.sign_up(tx, body.name, body.email)
+    player, token = access.sign_up(tx, body.name, body.email, client())
     return {"name": player.name, "token": token}
 
 
 @route("POST", "/confirm")
 def confirm(tx: Transaction, body: Code) -> DoneDoc:
     """Confirm an address or an alias with its mailed code."""
-    return {"message": f"The address is confirmed for {access.confirm(tx, body.code).name}."}
+    return done(
+        Phrase("The address is confirmed for {name}.", name=access.confirm(tx, body.code).name)
+    )
 
 
-@route("POST", "/sign-in", status=202, rate=limits.SIGN_IN_REQUESTS)
+@route("POST", "/sign-in", status=202)
 def request_sign_in(tx: Transaction, body: SignIn) -> DoneDoc:
     """Ask for a sign-in code by mail, to send to `/tokens`."""
-    access.request_sign_in(tx, body.who)
-    return {"message": "If that player has an address here, a code is on its way to it."}
+    access.request_sign_in(tx, body.who, client())
+    return done(Phrase("If that player has an address here, a code is on its way to it."))
 
 
 @route("POST", "/tokens", status=201)
@@ -78,7 +85,7 @@ def list_tokens(tx: Transaction, player: Player) -> TokensDoc:
 def revoke_token(tx: Transaction, player: Player, token: str) -> DoneDoc:
     """Revoke a token by its id, or `current`, or `all`."""
     tokens.revoke(tx, player, tokens.id_of(bearer_token()) if token == "current" else token)
-    return {"message": "Revoked."}
+    return done(Phrase("Revoked."))
 
 
 @route("GET", "/me")
@@ -125,4 +132,4 @@ def export_account(tx: Transaction, player: Player) -> privacy.AccountDoc:
 def erase_account(tx: Transaction, player: Player) -> DoneDoc:
     """Erase my account, resigning every running game. This cannot be undone."""
     privacy.erase(tx, player)
-    return {"message": "Your account is erased."}
+    return done(Phrase("Your account is erased."))

@@ -14,9 +14,9 @@ from expacity_engine.api_documents import (
     ViewDoc,
 )
 from expacity_engine.documents import CardsDoc, describe_cards
+from expacity_engine.phrase import Language
 from expacity_engine.record import RecordDoc
 
-from .. import limits
 from ..forms import Form
 from ..games import listing, planning, turns, views
 from ..games.match import Match
@@ -81,9 +81,9 @@ def list_events(match: Match, player: Player | None, query: After) -> EventsDoc:
 
 
 @route("GET", "/games/<game>/cards")
-def list_cards(match: Match, player: Player | None) -> CardsDoc:
+def list_cards(match: Match, player: Player | None, language: Language) -> CardsDoc:
     """The cards that this game is played with."""
-    return describe_cards(match.table.rules)
+    return describe_cards(match.table.rules, language)
 
 
 @route("GET", "/games/<game>/record")
@@ -92,14 +92,14 @@ def show_record(match: Match, player: Player | None) -> RecordDoc:
     return views.record(match)
 
 
-@route("GET", "/games/<game>/hint", rate=limits.HINTS)
-def list_hints(match: Match, player: Player) -> Callable[[], HintsDoc]:
+@route("GET", "/games/<game>/hint", is_counted=True)
+def list_hints(match: Match, player: Player, language: Language) -> Callable[[], HintsDoc]:
     """The adviser's best few ways to finish my turn."""
     seen = views.view_to_advise(match, player)
-    return lambda: {"hints": views.advise(seen)}
+    return lambda: {"hints": views.advise(seen, language)}
 
 
-@route("POST", "/games/<game>/orders", rate=limits.ORDERS)
+@route("POST", "/games/<game>/orders")
 def play_orders(match: Match, player: Player, body: Orders) -> PlayedDoc | Refusal:
     """Play orders.
 
@@ -119,10 +119,11 @@ def play_orders(match: Match, player: Player, body: Orders) -> PlayedDoc | Refus
     return played.refusal or answer
 
 
-@route("POST", "/games/<game>/plan", rate=limits.ORDERS)
+@route("POST", "/games/<game>/plan")
 def store_plan(match: Match, player: Player, body: Plan) -> PlanDoc:
     """Store orders for my next turn, in place of any earlier plan."""
-    return planning.store(match, player, body.orders, guard=body.guard)
+    warning = planning.store(match, player, body.orders, guard=body.guard)
+    return planning.show(match, player, warning)
 
 
 @route("GET", "/games/<game>/plan")

@@ -4,6 +4,8 @@ import hashlib
 import zlib
 from http import HTTPStatus
 
+from expacity_engine.phrase import Phrase
+
 from ..host import Transaction
 from ..refusals import Invalid
 from ..store.tables import IdempotentResponse, Player
@@ -17,14 +19,19 @@ def claim(tx: Transaction, player: Player, key: str, route: str, body: bytes) ->
     A racing twin waits here until the first has committed.
     """
     if len(key) > MAX_KEY:
-        raise Invalid("bad-request", f"an Idempotency-Key may have at most {MAX_KEY} characters")
+        raise Invalid(
+            "bad-request",
+            Phrase("an Idempotency-Key may have at most {most} characters", most=MAX_KEY),
+        )
     key, request = _hash(key.encode()), _hash(route.encode() + b"\n" + body)
     slot = tx.insert_new(
         IdempotentResponse, player_id=player.id, key=key, request=request, created_at=tx.now
     )
     slot = slot or tx.one(IdempotentResponse, player_id=player.id, key=key)
     if slot.request != request:
-        raise Invalid("key-reused", "this Idempotency-Key was for another request; use a new one")
+        raise Invalid(
+            "key-reused", Phrase("this Idempotency-Key was for another request; use a new one")
+        )
     return slot
 
 

@@ -8,8 +8,11 @@ from flask import Response, current_app
 from pydantic_core import to_json
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
+from expacity_engine.phrase import Phrase
+
 from ..refusals import Refusal, Unavailable
 from ..store.database import FAILURES
+from .current import current_language
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +28,7 @@ def problem(refusal: Refusal) -> tuple[int, bytes]:
         "title": HTTPStatus(refusal.status).phrase,
         "status": refusal.status,
         "code": refusal.code,
-        "detail": refusal.detail,
+        "detail": current_language().say(refusal.phrase),
     }
     return refusal.status, encode(document | refusal.facts)
 
@@ -46,17 +49,26 @@ def as_refusal(error: Exception) -> Refusal:
         return error
     if isinstance(error, FAILURES):
         logger.warning("the database is not available: %s", str(error).splitlines()[0])
-        return Unavailable("unavailable", "the server cannot use its database; try again soon")
+        return Unavailable(
+            "unavailable", Phrase("the server cannot use its database; try again soon")
+        )
     status = (error.code if isinstance(error, HTTPException) else None) or 500
     if status == 500:
         logger.error("a request failed", exc_info=error)
-    code, detail = {
-        404: ("no-such-route", "there is nothing here; /api/v1/openapi.json lists the routes"),
-        405: ("wrong-method", "this route takes another method; see the Allow header"),
-        413: ("too-large", f"a body may have {current_app.config['MAX_CONTENT_LENGTH']:,} bytes"),
-        500: ("server-error", "the server failed; try again, and tell its host if it lasts"),
-    }.get(status, ("bad-request", "this request is not valid HTTP"))
-    refusal = Refusal(code, detail)
+    most = current_app.config["MAX_CONTENT_LENGTH"]
+    known = {
+        404: (
+            "no-such-route",
+            Phrase("there is nothing here; /api/v1/openapi.json lists the routes"),
+        ),
+        405: ("wrong-method", Phrase("this route takes another method; see the Allow header")),
+        413: ("too-large", Phrase("a body may have {most:,} bytes", most=most)),
+        500: (
+            "server-error",
+            Phrase("the server failed; try again, and tell its host if it lasts"),
+        ),
+    }
+    refusal = Refusal(*known.get(status, ("bad-request", Phrase("this request is not valid HTTP"))))
     refusal.status = status
     return refusal
 

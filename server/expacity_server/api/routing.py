@@ -1,8 +1,9 @@
-"""What every route shares: its token, rate limit, transaction, form and idempotency key.
+"""What every route shares: its token, transaction, form and idempotency key.
 
 A handler's signature says what it needs, and describes it in the OpenAPI document:
 
     player   the caller; `Player | None` lets strangers in too
+    language the caller's
     tx       the request's transaction, which reads for GET and writes otherwise
     match    the game in the path, if the caller may see it
     body     a `Form`, from JSON
@@ -17,20 +18,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
 
-from flask import Response, current_app, request
+from flask import Response, request
 
-from .. import limits
 from ..games.match import Match
-from ..host import Host, Transaction
+from ..host import Transaction
 from ..people import tokens
-from ..refusals import NotSignedIn, Refusal
+from ..refusals import Refusal, no_token
 from ..store.tables import Player
 from . import idempotency
+from .current import current_host, current_language, speak_to
 from .problems import encode, problem, respond
 
 PREFIX = "/api/v1"
 
 Handler = TypeVar("Handler", bound=Callable[..., object])
+Answer = tuple[int, bytes] | Callable[[], tuple[int, bytes]]
+"""A status and a body, or what makes them once the transaction is over."""
 
 
 @dataclass
@@ -39,7 +42,8 @@ class Route:
     path: str
     handler: Callable[..., object]
     status: int
-    rate: limits.Rate | None
+    is_counted: bool
+    """For a GET whose use case counts towards a rate limit, and so has to write."""
 
     @property
     def name(self) -> str:
@@ -51,51 +55,46 @@ class Route:
 
     def serve(self, **path: Any) -> Response:
         host = current_host()
-        if self.method != "GET":
+        if self.method != "GET" or (self.is_counted and host.settings.rate_limits == "on"):
             body = request.get_data()  # Before the transaction: a client may send it slowly.
-            return respond(*host.write_with_retry(lambda tx: self._write(tx, path, body)))
-        if self.rate and host.settings.rate_limits == "on":
-            with host.write() as tx:
-                self._spend(tx, self._caller(tx))
-        with host.read() as tx:
-            result = self._call(tx, self._caller(tx), path, b"")
-        return respond(*self._answer(result() if callable(result) else result))
+            answer = host.write_with_retry(lambda tx: self._write(tx, path, body))
+        else:
+            with host.read() as tx:
+                answer = self._answer(self._call(tx, self._caller(tx), path, b""))
+        return respond(*answer() if callable(answer) else answer)
 
-    def _write(self, tx: Transaction, path: dict[str, Any], body: bytes) -> tuple[int, bytes]:
+    def _write(self, tx: Transaction, path: dict[str, Any], body: bytes) -> Answer:
         player = self._caller(tx)
         key = request.headers.get("Idempotency-Key")
         slot = None
-        if key and player:
+        if key and player and self.method != "GET":
             slot = idempotency.claim(tx, player, key, f"{self.method} {request.path}", body)
             if slot.status:
                 return idempotency.recall(slot)
-        self._spend(tx, player)
         try:
-            with tx.savepoint():
+            with tx.attempt():
                 answer = self._answer(self._call(tx, player, path, body))
         except Refusal as refusal:
             answer = problem(refusal)
-        if slot:
+        if slot and not callable(answer):
             idempotency.remember(tx, slot, *answer)
         return answer
 
     def _caller(self, tx: Transaction) -> Player | None:
-        if "player" not in self.needs:
-            return None
-        if token := bearer_token():
-            return tokens.bearer(tx, token)
-        if self.needs["player"] is Player:
-            raise NotSignedIn("not-signed-in", "this needs a token; run 'expacity login'")
-        return None
-
-    def _spend(self, tx: Transaction, player: Player | None) -> None:
-        if self.rate:
-            limits.spend(tx, self.rate, player.id if player else request.remote_addr)
+        token = bearer_token() if "player" in self.needs else ""
+        player = tokens.bearer(tx, token) if token else None
+        if self.needs.get("player") is Player and not player:
+            raise no_token()
+        speak_to(player)
+        return player
 
     def _call(
         self, tx: Transaction, player: Player | None, path: dict[str, Any], body: bytes
     ) -> object:
-        needs, given = self.needs, {**path, "tx": tx, "player": player}
+        needs, given = (
+            self.needs,
+            {**path, "tx": tx, "player": player, "language": current_language()},
+        )
         if "match" in needs:
             given["match"] = Match.open(tx, path["game"], player)
         if "body" in needs:
@@ -104,7 +103,9 @@ class Route:
             given["query"] = needs["query"].from_text(request.args.to_dict())
         return self.handler(**{name: value for name, value in given.items() if name in needs})
 
-    def _answer(self, result: object) -> tuple[int, bytes]:
+    def _answer(self, result: object) -> Answer:
+        if callable(result):
+            return lambda: (self.status, encode(result()))
         return problem(result) if isinstance(result, Refusal) else (self.status, encode(result))
 
 
@@ -112,20 +113,15 @@ ROUTES: list[Route] = []
 
 
 def route(
-    method: str, path: str, *, status: int = 200, rate: limits.Rate | None = None
+    method: str, path: str, *, status: int = 200, is_counted: bool = False
 ) -> Callable[[Handler], Handler]:
     """Add a handler to the API."""
 
     def add(handler: Handler) -> Handler:
-        ROUTES.append(Route(method, path, handler, status, rate))
+        ROUTES.append(Route(method, path, handler, status, is_counted))
         return handler
 
     return add
-
-
-def current_host() -> Host:
-    host: Host = current_app.extensions["expacity"]
-    return host
 
 
 def bearer_token() -> str:

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from expacity_engine.api_documents import DoneDoc, NoteDoc, TalkDoc, ViewDoc
+from expacity_engine.phrase import Phrase
 
 from ..forms import Form
 from ..games import creation, lobby, seats, talk
@@ -11,11 +12,12 @@ from ..games.match import Match
 from ..games.views import look
 from ..host import Transaction
 from ..store.tables import Player
+from .accounts import done
 from .routing import route
 
 
 class Joining(Form):
-    entropy: Entropy = ""
+    entropy: Entropy = None
 
 
 class Substitute(Form):
@@ -54,7 +56,7 @@ def join(match: Match, player: Player, body: Joining) -> ViewDoc:
 def decline(match: Match, player: Player) -> DoneDoc:
     """Turn down an invitation."""
     seats.decline(match, player)
-    return {"message": f"You have declined {match.id}."}
+    return done(Phrase("You have declined {game}.", game=match.id))
 
 
 @route("POST", "/games/<game>/replace")
@@ -143,4 +145,11 @@ def show_note(match: Match, player: Player) -> NoteDoc:
 def write_note(match: Match, player: Player, body: Text) -> NoteDoc:
     """Replace my note; no text erases it."""
     talk.write_note(match, player, body.text)
+    return {"text": match.own_seat(player).note}
+
+
+@route("POST", "/games/<game>/note")
+def add_to_note(match: Match, player: Player, body: Text) -> NoteDoc:
+    """Add a line to my note."""
+    talk.add_to_note(match, player, body.text)
     return {"text": match.own_seat(player).note}

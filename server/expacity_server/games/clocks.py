@@ -1,13 +1,21 @@
 """A turn's clock: when it starts, and when its reminders and its timeout fall due."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
-from .. import outbox
+from expacity_engine.phrase import Text
+
 from ..host import Transaction
+from ..notices.kinds import TurnReminder, YourTurn
 from ..people.calendar import Calendar
-from ..store.tables import Game, Mail, Player, Seat
+from ..store.changes import GameChanges
+from ..store.log import DamagedLog
+from ..store.tables import Delivery, Game, Player, Seat, StoredNotice
 from ..times import DAY, HOUR
 from .match import Match
 
@@ -15,8 +23,10 @@ REMINDER_AT = 3 / 4
 KEEP_TIME = HOUR
 """How long the turn's last `keep` may stay open before the adviser makes it."""
 LONGEST_REMINDER_GAP = 365 * DAY
+DEFERRAL_LIMIT = DAY
+"""How long a receiver that keeps saying "later" can hold up a turn's clock."""
 
-STOPPED: dict[str, object] = {
+STOPPED: GameChanges = {
     "clock_runs": False,
     "deadline": None,
     "keep_by": None,
@@ -29,43 +39,60 @@ STOPPED: dict[str, object] = {
 _MOMENTS = ("deadline", "keep_by", "remind_at", "timeout_at")
 
 
-def announce_turn(match: Match, **facts: object) -> None:
-    """Give the turn to whoever is to move. `facts` go into their turn mail.
+def announce_turn(match: Match, plan: Text | None = None) -> None:
+    """Give the turn to whoever is to move. `plan` tells them what became of theirs.
 
-    A person's clock waits for that mail to be accepted, unless there is none to wait for.
+    A person's clock waits until they have been told, unless nothing reaches them.
     """
     tx, game = match.tx, match.game
     if match.mover.bot:
         tx.update(game, **STOPPED | {"bot_at": tx.now})
         return
     player = match.player_at(match.mover)
-    if mail := outbox.notify(match, player, "turn", **facts):
-        forecast = Calendar.of(player).after(mail.send_at, game.turn_time)
-        tx.update(game, **STOPPED | {"deadline": forecast})
+    if (due := match.notify(player, YourTurn(plan))) is not None:
+        tx.update(game, **STOPPED | {"deadline": Calendar.of(player).after(due, game.turn_time)})
     else:
         _start(match, player)
 
 
-def told(tx: Transaction, mail: Mail) -> None:
-    """Start the clock that waits for this mail: it was accepted, or waiting is of no more use."""
-    if mail.kind == "turn" and mail.game_id:
-        match = Match.load(tx, mail.game_id)
-        if is_about_present_turn(match, mail) and not match.game.clock_runs:
+def start_on_delivery(tx: Transaction, delivery: Delivery, row: StoredNotice) -> None:
+    """Start the clock that waits for this delivery: it was accepted, or no other is awaited."""
+    if row.kind != YourTurn.__name__:
+        return
+    with suppress(DamagedLog):
+        match = Match.load(tx, str(row.game_id))
+        if match.game.clock_runs or not is_about_present_turn(match, row):
+            return
+        is_in_time = func.coalesce(Delivery.deferred_at, tx.now) > tx.now - DEFERRAL_LIMIT
+        others = col(Delivery.id) != delivery.id
+        if delivery.status == "sent" or not _is_on_its_way(match, others, is_in_time):
             _start(match, match.player_at(match.mover))
 
 
-def is_about_present_turn(match: Match, mail: Mail) -> bool:
-    """Whether the turn that a mail was about goes on, and is still its recipient's to play."""
+def is_about_present_turn(match: Match, row: StoredNotice) -> bool:
+    """Whether the turn that a notice was about goes on, and is still its reader's to play."""
     return (
         match.table.status == "running"
-        and match.table.turn == mail.turn
-        and match.mover.player_id == mail.player_id
+        and match.table.turn == row.turn
+        and match.mover.player_id == row.player_id
         and not match.mover.bot
     )
 
 
+def is_stalled(match: Match) -> bool:
+    """Whether a game goes on, but no bot, timeout, reminder or delivery would ever move it."""
+    game = match.game
+    if match.table.status != "running":
+        return match.table.status == "waiting" and game.remind_at is None
+    if game.bot_at is not None or match.mover.bot:
+        return game.bot_at is None
+    if not game.clock_runs:
+        return not _is_on_its_way(match)
+    return game.timeout_at is None and (game.on_timeout == "bot" or game.remind_at is None)
+
+
 def deadline_if_told(match: Match, player: Player) -> float:
-    """The deadline to write in a mail that goes out now to the player who is to move."""
+    """The deadline to write in a message that goes out now to the player who is to move."""
     game = match.game
     if game.clock_runs and game.deadline:
         return game.deadline
@@ -83,7 +110,7 @@ def acted(match: Match, player: Player) -> None:
 def remind(match: Match) -> None:
     """Send the reminder that is due. Where nobody is timed out, the next is twice as far off."""
     game, player = match.game, match.player_at(match.mover)
-    outbox.notify(match, player, "reminder")
+    match.notify(player, TurnReminder())
     gap = min(game.turn_time * 2 ** min(game.reminders, 32), LONGEST_REMINDER_GAP)
     again = Calendar.of(player).after(match.tx.now, gap) if game.on_timeout == "wait" else None
     match.tx.update(game, reminders=game.reminders + 1, remind_at=again)
@@ -92,16 +119,14 @@ def remind(match: Match) -> None:
 def move_to_calendar(match: Match, before: Calendar, after: Calendar) -> None:
     """Keep the time that is left on a clock while a vacation begins or ends."""
     game, now = match.game, match.tx.now
-    moved = {
-        name: after.after(now, before.between(now, moment))
-        for name, moment in _moments(game).items()
-        if moment > now and name != "keep_by"
-    }
+    moved = _shifted(game, lambda at: after.after(now, before.between(now, at)) if at > now else at)
     if game.keep_by:  # Its hour is a plain one, since no turn is missed when it runs out.
-        deadline = moved.get("deadline", game.deadline) if game.on_timeout == "bot" else None
-        moved["timeout_at"] = min(game.keep_by, deadline or game.keep_by)
-    if moved:
-        match.tx.update(game, **moved)
+        deadline = moved["deadline"] if game.on_timeout == "bot" else None
+        moved |= {
+            "keep_by": game.keep_by,
+            "timeout_at": min(game.keep_by, deadline or game.keep_by),
+        }
+    match.tx.update(game, **moved)
 
 
 def give_back(tx: Transaction, seconds: float) -> None:
@@ -122,12 +147,30 @@ def give_back(tx: Transaction, seconds: float) -> None:
             seat = tx.one(Seat, game_id=game.id, number=game.to_move)
             calendar = Calendar.of(tx.one(Player, id=seat.player_id))
             lost = replace(calendar, vacation_until=0).between(since, tx.now)
-            if lost and (moments := _moments(game)):
-                tx.update(game, **{n: calendar.after(at, lost) for n, at in moments.items()})
+            if lost:
+                tx.update(game, **_shifted(game, partial(calendar.after, seconds=lost)))
 
 
-def _moments(game: Game) -> dict[str, float]:
-    return {name: moment for name in _MOMENTS if (moment := getattr(game, name))}
+def _is_on_its_way(match: Match, *conditions: Any) -> bool:
+    """Whether a delivery that announces the present turn has yet to be settled."""
+    turn = {"game_id": match.id, "turn": match.table.turn, "player_id": match.mover.player_id}
+    notices = select(StoredNotice.id).filter_by(kind=YourTurn.__name__, **turn)
+    waiting = select(Delivery.id).where(
+        col(Delivery.notice_id).in_(notices),
+        # As an expression, the status cannot tempt SQLite away from the index of the notice.
+        (col(Delivery.status) + "").in_(("queued", "bundled")),
+    )
+    return match.tx.session.exec(waiting.where(*conditions)).first() is not None
+
+
+def _shifted(game: Game, shift: Callable[[float], float]) -> GameChanges:
+    """Each of a clock's moments that is set, moved."""
+    return {
+        "deadline": game.deadline and shift(game.deadline),
+        "keep_by": game.keep_by and shift(game.keep_by),
+        "remind_at": game.remind_at and shift(game.remind_at),
+        "timeout_at": game.timeout_at and shift(game.timeout_at),
+    }
 
 
 def _start(match: Match, player: Player) -> None:
@@ -136,7 +179,7 @@ def _start(match: Match, player: Player) -> None:
     remind_at = calendar.after(now, game.turn_time * REMINDER_AT)
     # However short the turn, its reminder needs one tick to be queued and one to be sent.
     timeout_at = max(deadline, remind_at + 2 * match.tx.settings.tick)
-    running = {
+    running: GameChanges = {
         "clock_runs": True,
         "deadline": deadline,
         "remind_at": remind_at,

@@ -8,12 +8,13 @@ from pydantic import Field, field_validator
 from expacity_engine import BadRules, read_rules
 from expacity_engine.cards import HeightCap, RuleSet
 from expacity_engine.deal import create
+from expacity_engine.phrase import Phrase
 from expacity_engine.rulebook import MAX_SEATS, standard_rules
 
 from .. import limits
 from ..forms import Form
 from ..host import Transaction
-from ..refusals import Conflict, Invalid
+from ..refusals import BadValue, Conflict, Invalid
 from ..store.tables import Game, Player, Seat
 from ..times import DAY, DURATION, read_duration, write_duration
 from . import ids, lobby
@@ -22,7 +23,10 @@ from .match import Match
 MAX_TURN_TIME = 30 * DAY
 
 Who = Annotated[str, Field(min_length=1, max_length=400)]
-Entropy = Annotated[str, Field(max_length=200, description="Any text; it is mixed into each draw")]
+Entropy = Annotated[
+    str | None,
+    Field(max_length=200, description="Any text, to mix into each draw; else the server adds some"),
+]
 
 
 class NewGame(Form):
@@ -37,21 +41,29 @@ class NewGame(Form):
     height_cap: HeightCap = "own"
     advice: bool = True
     public: bool = False
-    entropy: Entropy = ""
+    entropy: Entropy = None
     rules: str | None = Field(None, description="A rule set in TOML, in place of the standard one")
 
     @field_validator("invite")
     @classmethod
     def _fills_a_table(cls, invite: list[str]) -> list[str]:
         if not 1 <= len(invite) < MAX_SEATS:
-            raise ValueError(f"a game has 2 to {MAX_SEATS} players, so invite 1 to {MAX_SEATS - 1}")
+            raise BadValue(
+                Phrase(
+                    "a game has 2 to {most} players, so invite 1 to {most2}",
+                    most=MAX_SEATS,
+                    most2=MAX_SEATS - 1,
+                )
+            )
         return invite
 
     @field_validator("turn_time")
     @classmethod
     def _is_turn_time(cls, text: str) -> str:
         if not 1 <= read_duration(text) <= MAX_TURN_TIME:
-            raise ValueError(f"a turn may last from 1s to {write_duration(MAX_TURN_TIME)}")
+            raise BadValue(
+                Phrase("a turn may last from 1s to {most}", most=write_duration(MAX_TURN_TIME))
+            )
         return text
 
 
@@ -60,11 +72,11 @@ def new_game(tx: Transaction, creator: Player, wanted: NewGame) -> Match:
     try:
         rules = standard_rules() if wanted.rules is None else read_rules(wanted.rules)
     except BadRules as error:
-        raise Invalid("bad-rules", str(error)) from None
+        raise Invalid("bad-rules", error.phrase) from None
     return _create(tx, creator, wanted, rules)
 
 
-def rematch(match: Match, player: Player, entropy: str) -> Match:
+def rematch(match: Match, player: Player, entropy: str | None = None) -> Match:
     """A new game with the players, options and cards of one that is over.
 
     Whoever asks while another's rematch waits for them joins that one.
@@ -83,7 +95,10 @@ def rematch(match: Match, player: Player, entropy: str) -> Match:
         if seat.player_id or seat.bot
     ]
     if not invite:
-        raise Conflict("too-few-players", f"nobody else is left of {match.id}; start a new game")
+        raise Conflict(
+            "too-few-players",
+            Phrase("nobody else is left of {game}; start a new game", game=match.id),
+        )
     options = {
         "invite": invite,
         "turn_time": write_duration(game.turn_time),

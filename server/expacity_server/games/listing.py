@@ -39,16 +39,11 @@ def games(tx: Transaction, player: Player, scope: Scope = "mine", page: int = 1)
         "public": col(Game.public).is_(True),
     }[scope]
     order = [~owed.exists(), col(Game.status).not_in(("waiting", "running"))]
-    found = tx.select(
-        Game,
-        chosen,
-        order_by=[*order, col(Game.created_at).desc(), Game.id],
-        limit=PAGE,
-        offset=(page - 1) * PAGE,
-    )
+    query = select(Game).where(chosen).order_by(*order, col(Game.created_at).desc(), Game.id)
+    found = tx.session.exec(query.limit(PAGE).offset((page - 1) * PAGE)).all()
     seats = defaultdict(list)
-    ids = [game.id for game in found]
-    for seat in tx.select(Seat, col(Seat.game_id).in_(ids), order_by=[Seat.number]):
+    theirs = select(Seat).where(col(Seat.game_id).in_([game.id for game in found]))
+    for seat in tx.session.exec(theirs.order_by(col(Seat.number))):
         seats[seat.game_id].append(seat)
     return [_listed(game, seats[game.id], player) for game in found]
 

@@ -1,17 +1,21 @@
 """A game before its start: invitations and their answers."""
 
+import secrets
+
 from expacity_engine.bots import LEVELS
 from expacity_engine.deal import MIN_SEATS, deal
 from expacity_engine.errors import excerpt
-from expacity_engine.events import Joined
-from expacity_engine.wording import listed
+from expacity_engine.events import NOT_JOINED, Joined
+from expacity_engine.phrase import Listed, Phrase
 
-from .. import limits, outbox
+from .. import limits
 from ..host import Transaction
+from ..notices import kinds
+from ..notices.posting import was_posted
 from ..people import players
 from ..people.names import ANYONE, key
 from ..refusals import Conflict, Forbidden, Invalid
-from ..store.tables import Mail, Player, Seat
+from ..store.tables import Player, Seat
 from ..times import DAY
 from . import turns
 from .match import Match, games_of, matches_of
@@ -35,7 +39,7 @@ def offer(match: Match, seat: Seat, who: str, host: Player) -> None:
     elif word != ANYONE:
         guest = newcomer(match, who, host)
         tx.update(seat, player_id=guest.id, name=guest.name, state="invited")
-        outbox.notify(match, guest, "invitation")
+        match.notify(guest, kinds.Invited())
 
 
 def newcomer(match: Match, who: str, host: Player) -> Player:
@@ -43,16 +47,23 @@ def newcomer(match: Match, who: str, host: Player) -> Player:
     limits.spend(match.tx, limits.INVITATIONS, host.id)
     guest = players.invitee(match.tx, who)
     if match.seat_of(guest) or any(seat.substitute_id == guest.id for seat in match.seats):
-        raise Invalid("seated-twice", f"{guest.name} is at this table already; name someone else")
+        raise Invalid(
+            "seated-twice",
+            Phrase("{name} is at this table already; name someone else", name=guest.name),
+        )
     return guest
 
 
-def sit(match: Match, seat: Seat, player: Player, entropy: str) -> None:
+def sit(match: Match, seat: Seat, player: Player, entropy: str | None) -> None:
+    """Whoever says nothing of entropy gets some, so that every join stirs the deal."""
     match.tx.update(seat, player_id=player.id, name=player.name, state="joined")
-    match.append([Joined(seat.number, entropy)], "player")
+    match.begin_tenure(seat)
+    match.append(
+        [Joined(seat.number, secrets.token_hex(16) if entropy is None else entropy)], "player"
+    )
 
 
-def join(match: Match, player: Player, entropy: str = "") -> None:
+def join(match: Match, player: Player, entropy: str | None = None) -> None:
     """Take one's seat, or an open one. Joining twice changes nothing."""
     seat = match.seat_of(player)
     if seat and seat.state == "joined":
@@ -60,7 +71,9 @@ def join(match: Match, player: Player, entropy: str = "") -> None:
     match.require("waiting")
     seat = seat or next((seat for seat in match.seats if seat.state == "open"), None)
     if seat is None:
-        raise Conflict("no-open-seat", f"{match.id} has no open seat; ask for an invitation")
+        raise Conflict(
+            "no-open-seat", Phrase("{game} has no open seat; ask for an invitation", game=match.id)
+        )
     require_room(match.tx, player)
     sit(match, seat, player, entropy)
     review(match)
@@ -70,9 +83,11 @@ def decline(match: Match, player: Player) -> None:
     seat = match.own_seat(player)
     match.require("waiting")
     if seat.state == "joined":
-        raise Conflict("already-joined", "you have joined; ask to cancel, or resign once it starts")
+        raise Conflict(
+            "already-joined", Phrase("you have joined; ask to cancel, or resign once it starts")
+        )
     match.tx.update(seat, state="declined")
-    _tell_creator(match, f"{seat.name} has declined.")
+    _tell_creator(match, kinds.Declined, seat)
     review(match)
 
 
@@ -86,14 +101,19 @@ def replace(match: Match, player: Player, name: str, who: str) -> None:
             offer(match, seat, who, player)
             review(match)
             return
-    waiting = listed(seat.name for seat in absent)
-    raise Invalid("no-such-seat", f"'{excerpt(name)}' cannot be replaced; {waiting} can")
+    waiting = Listed(seat.name for seat in absent)
+    raise Invalid(
+        "no-such-seat",
+        Phrase("'{name}' cannot be replaced; {waiting} can", name=excerpt(name), waiting=waiting),
+    )
 
 
 def start_without_the_rest(match: Match, player: Player) -> None:
     _require_creator(match, player)
     if sum(seat.state == "joined" for seat in match.seats) < MIN_SEATS:
-        raise Conflict("too-few-players", "nobody else has joined; wait, replace them, or cancel")
+        raise Conflict(
+            "too-few-players", Phrase("nobody else has joined; wait, replace them, or cancel")
+        )
     for seat in match.seats:
         if seat.state in _AWAITED:
             match.tx.update(seat, state="expired")
@@ -116,14 +136,14 @@ def attend(match: Match) -> None:
     for seat in match.seats:
         if seat.state in _AWAITED and tx.now >= seat.invited_at + EXPIRE_AFTER:
             tx.update(seat, state="expired")
-            who = seat.name if seat.player_id else "an open seat"
-            _tell_creator(match, f"The invitation for {who} has expired.")
+            news = kinds.InvitationExpired if seat.player_id else kinds.OpenSeatExpired
+            _tell_creator(match, news, seat)
         elif seat.state in _AWAITED and tx.now >= seat.invited_at + REMIND_AFTER:
             if seat.player_id and not seat.reminded:
-                outbox.notify(match, match.player_at(seat), "reminder", invitation=True)
+                match.notify(match.player_at(seat), kinds.InvitationReminder())
             tx.update(seat, reminded=True)
     if tx.now >= _closing_time(match):
-        turns.call_off(match, "not everyone joined in time", "timeout")
+        turns.call_off(match, NOT_JOINED, "timeout")
     else:
         review(match)
 
@@ -134,19 +154,21 @@ def require_room(tx: Transaction, player: Player) -> None:
         # Invitations do not count, or others could fill a player's allowance for them.
         invited = {seat.game_id for seat in tx.all(Seat, player_id=player.id, state="invited")}
         if sum(game.id not in invited for game in games) >= MAX_GAMES:
-            raise Conflict("too-many-games", f"you are in {MAX_GAMES} games; finish one first")
+            raise Conflict(
+                "too-many-games",
+                Phrase("you are in {most} games; finish one first", most=MAX_GAMES),
+            )
 
 
 def send_held_invitations(tx: Transaction, player: Player) -> None:
     """Mail the invitations that came while the player's address was not confirmed."""
     for match in matches_of(tx, player, "waiting"):
-        mailed = tx.get(Mail, player_id=player.id, game_id=match.id, kind="invitation")
+        mailed = was_posted(tx, player, kinds.Invited, match.id)
         if match.own_seat(player).state == "invited" and not mailed:
-            outbox.notify(match, player, "invitation")
+            match.notify(player, kinds.Invited())
     for seat in tx.all(Seat, substitute_id=player.id):
-        if not tx.get(Mail, player_id=player.id, game_id=seat.game_id, kind="invitation"):
-            match = Match.load(tx, seat.game_id)
-            outbox.notify(match, player, "invitation", substitute_for=seat.number)
+        if not was_posted(tx, player, kinds.SeatOffered, seat.game_id):
+            Match.load(tx, seat.game_id).notify(player, kinds.SeatOffered(seat.number))
 
 
 def pass_invitations(tx: Transaction, guest: Player, player: Player) -> None:
@@ -163,11 +185,19 @@ def pass_invitations(tx: Transaction, guest: Player, player: Player) -> None:
 
 def _seat_bot(match: Match, seat: Seat, level: str) -> None:
     if level not in LEVELS:
-        levels = listed(f"bot:{each}" for each in LEVELS)
-        raise Invalid("no-such-bot", f"there is no bot:{excerpt(level)}; the bots are {levels}")
+        levels = Listed(f"bot:{each}" for each in LEVELS)
+        raise Invalid(
+            "no-such-bot",
+            Phrase(
+                "there is no bot:{level}; the bots are {levels}",
+                level=excerpt(level),
+                levels=levels,
+            ),
+        )
     twins = sum(other.bot == level for other in match.seats)
     name = f"bot:{level}-{twins + 1}" if twins else f"bot:{level}"
     match.tx.update(seat, name=name, state="joined", bot=level)
+    match.begin_tenure(seat)
     match.append([Joined(seat.number, "")], "bot")
 
 
@@ -183,11 +213,11 @@ def _closing_time(match: Match) -> float:
 def _require_creator(match: Match, player: Player) -> None:
     if match.own_seat(player).number != 0:
         raise Forbidden(
-            "not-creator", f"only {match.seats[0].name}, who made the game, can do that"
+            "not-creator",
+            Phrase("only {name}, who made the game, can do that", name=match.seats[0].name),
         )
     match.require("waiting")
 
 
-def _tell_creator(match: Match, news: str) -> None:
-    text = f"{news} You can replace them, start without them, or cancel the game."
-    outbox.notify(match, match.player_at(match.seats[0]), "notice", text=text)
+def _tell_creator(match: Match, news: type[kinds.TableNews], seat: Seat) -> None:
+    match.notify(match.player_at(match.seats[0]), news(seat.number), about=seat.player_id)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import cast
 
 from sqlmodel import col, select
 
@@ -10,13 +12,18 @@ from expacity_engine.errors import excerpt
 from expacity_engine.events import Event
 from expacity_engine.folding import fold
 from expacity_engine.log import Actor, Entry, chain
-from expacity_engine.state import Table
+from expacity_engine.phrase import Phrase
+from expacity_engine.state import Status, Table
+from expacity_engine.wording.position import STATUS_NAMES
 
 from ..host import Transaction
-from ..refusals import Conflict, Forbidden, NotFound, NotSignedIn
+from ..notices.kinds import Notice
+from ..notices.posting import Occasion, post
+from ..refusals import Conflict, Forbidden, NotFound, no_token
 from ..store import log
-from ..store.tables import Game, Player, Seat
-from ..times import stamp
+from ..store.changes import GameChanges
+from ..store.tables import Game, Player, Seat, Tenure
+from ..times import read_stamp, stamp
 
 PRESENT = ("open", "invited", "joined")
 """The states of a seat that is, or may yet be, part of the game."""
@@ -36,6 +43,7 @@ class Match:
         self.seats = seats or tx.all(Seat, game_id=game.id)
         self.state = state or tx.states.latest(tx, game)
         self.appended: list[Entry] = []
+        self._tenures: list[Tenure] | None = None
 
     @classmethod
     def load(cls, tx: Transaction, game_id: str) -> "Match":
@@ -48,12 +56,16 @@ class Match:
         game_id = game_id.lower()
         if _ID.fullmatch(game_id) and (game := tx.get(Game, id=game_id, lock=tx.writing)):
             seats = tx.all(Seat, game_id=game.id)
-            if game.public or (player and any(_lets_in(seat, player) for seat in seats)):
+            if _is_open_to(game, seats, player):
                 return cls(tx, game, seats=seats)
         if player is None:
-            raise NotSignedIn("not-signed-in", "this needs a token; run 'expacity login'")
+            raise no_token()
         raise NotFound(
-            "no-such-game", f"you have no game '{excerpt(game_id)}'; 'expacity games' lists yours"
+            "no-such-game",
+            Phrase(
+                "you have no game '{game_id}'; 'expacity games' lists yours",
+                game_id=excerpt(game_id),
+            ),
         )
 
     @classmethod
@@ -72,10 +84,44 @@ class Match:
         return {seat.number: seat.name for seat in self.seats if seat.state in PRESENT}
 
     @property
+    def tenures(self) -> list[Tenure]:
+        """Who has held each seat, earliest first."""
+        if self._tenures is None:
+            self._tenures = self.tx.all(Tenure, game_id=self.id)
+        return self._tenures
+
+    def name_at(self, seat: int, event: int) -> str:
+        """Who held a seat at an event."""
+        for tenure in self.tenures:
+            if tenure.seat == seat and tenure.last_event and event <= tenure.last_event:
+                return tenure.name
+        return self.seats[seat].name
+
+    def begin_tenure(self, seat: Seat) -> None:
+        """From the next event on, the seat is its present holder's."""
+        session, version = self.tx.session, self.game.version
+        earlier = session.exec(select(Tenure).filter_by(game_id=self.id, seat=seat.number)).all()
+        for tenure in earlier:
+            tenure.last_event = tenure.last_event or version
+        new = Tenure(
+            game_id=self.id,
+            seat=seat.number,
+            number=len(earlier),
+            name=seat.name,
+            player_id=seat.player_id,
+            first_event=version + 1,
+        )
+        session.add(new)
+        self._tenures = None
+
+    @property
     def mover(self) -> Seat:
         """The seat that is to move in a running game."""
         assert self.table.to_move is not None
         return self.seats[self.table.to_move]
+
+    def is_open_to(self, player: Player) -> bool:
+        return _is_open_to(self.game, self.seats, player)
 
     def seat_of(self, player: Player | None) -> Seat | None:
         """The seat that a player holds or is invited to."""
@@ -88,7 +134,9 @@ class Match:
         """The seat that a player must hold to act in this game."""
         if seat := self.seat_of(player):
             return seat
-        raise Forbidden("not-seated", f"you have no seat in {self.id}, so you can only watch")
+        raise Forbidden(
+            "not-seated", Phrase("you have no seat in {game}, so you can only watch", game=self.id)
+        )
 
     def player_at(self, seat: Seat) -> Player:
         return self.tx.one(Player, id=seat.player_id)
@@ -103,12 +151,26 @@ class Match:
             and not self.table.players[seat.number].resigned
         ]
 
-    def require(self, *statuses: str) -> None:
-        if self.table.status not in statuses:
-            raise Conflict(
-                f"game-{self.table.status}",
-                f"{self.id} is {self.table.status}; that needs a {' or '.join(statuses)} game",
+    def require(self, *statuses: Status) -> None:
+        if (status := self.table.status) not in statuses:
+            why = Phrase(
+                "{game} is {status}; that needs a {needed} game",
+                game=self.id,
+                status=STATUS_NAMES[status],
+                needed=reduce(_either, (STATUS_NAMES[each] for each in statuses)),
             )
+            raise Conflict(f"game-{status}", why)
+
+    def occasion(self, player: Player) -> Occasion:
+        """What a notice to this player would now be about."""
+        seat = self.seat_of(player)
+        return Occasion(self.id, seat.number if seat else None, self.table.turn)
+
+    def notify(
+        self, player: Player, notice: Notice, *, about: int | None = None, other: int | None = None
+    ) -> float | None:
+        """Post a notice about this game. Gives when it is due, unless nothing reaches them."""
+        return post(self.tx, player, notice, self.occasion(player), about=about, other=other)
 
     def entries(self, after: int = 0) -> list[Entry]:
         return log.entries(self.tx, self.id, self.game.version, after)
@@ -118,22 +180,25 @@ class Match:
         game, self.state = self.game, after or evolve(self.state, *events)
         entries = chain(self.state.seed, game.link, game.version, stamp(self.tx.now), by, events)
         log.append(self.tx, self.id, entries)
-        news = {name: now for name, now in summary(self.table).items() if now != vars(game)[name]}
-        self.tx.update(game, link=entries[-1].link, **news)
+        self.tx.update(game, **stale_columns(game, self.table, entries[-1]))
         self.tx.states.remember(game, self.state)
         self.appended += entries
 
 
-def summary(table: Table) -> dict[str, object]:
-    """The columns of a game's row that are derived from its log, besides the last link."""
-    return {
+def stale_columns(game: Game, table: Table, last: Entry) -> GameChanges:
+    """The columns of a game's row that are derived from its log and differ, as they should be."""
+    derived: GameChanges = {
         "version": table.version,
+        "link": last.link,
         "status": table.status,
         "turn": table.turn,
         "to_move": table.to_move,
         "scores": [player.score for player in table.players],
         "winners": list(table.winners),
+        "finished_at": read_stamp(last.time) if table.status in ("finished", "cancelled") else None,
     }
+    known = vars(game)
+    return cast(GameChanges, {name: now for name, now in derived.items() if now != known[name]})
 
 
 def games_of(tx: Transaction, player: Player, *statuses: str) -> list[Game]:
@@ -159,5 +224,14 @@ def _is_held_by(seat: Seat, player: Player) -> bool:
     return seat.player_id == player.id and seat.state in PRESENT
 
 
-def _lets_in(seat: Seat, player: Player) -> bool:
-    return _is_held_by(seat, player) or seat.substitute_id == player.id or seat.state == "open"
+def _is_open_to(game: Game, seats: Sequence[Seat], player: Player | None) -> bool:
+    if game.public or player is None:
+        return game.public
+    return any(
+        _is_held_by(seat, player) or seat.substitute_id == player.id or seat.state == "open"
+        for seat in seats
+    )
+
+
+def _either(one: Phrase, other: Phrase) -> Phrase:
+    return Phrase("{one} or {other}", one=one, other=other)

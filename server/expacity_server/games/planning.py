@@ -2,53 +2,61 @@
 
 from expacity_engine import Illegal, Unreadable
 from expacity_engine.api_documents import PlanDoc
-from expacity_engine.plans import read_plan, roof_points, write_plan
+from expacity_engine.phrase import Phrase
+from expacity_engine.plans import Plan, read_plan, roof_points, write_plan
 
+from .. import limits
+from ..people.languages import language_of
 from ..refusals import Conflict, Invalid, refuse_orders
-from ..store.tables import Player
+from ..store.tables import Player, StoredPlan
 from .match import Match
 from .seats import playing
 from .turns import come_back
 
 
-def store(match: Match, player: Player, text: str, *, guard: bool = False) -> PlanDoc:
+def store(match: Match, player: Player, plan: str | Plan, *, guard: bool = False) -> Phrase | None:
     """Replace the player's plan. With `guard`, it lapses if a roof would score less than now.
 
-    A plan that does not fit yet is kept, with a warning: a rival may still lay the tile it needs.
+    A plan that does not fit yet is kept, since a rival may still lay the tile that it needs. Then
+    this gives a warning.
     """
+    limits.spend(match.tx, limits.ORDERS, player.id)
     seat, table = playing(match, player), match.table
     seats = len(table.order)
     turn = table.turn + ((table.order.index(seat.number) - table.turn) % seats + 1)
     if turn > table.rules.turns:
-        raise Conflict("no-next-turn", "you have no later turn in this game to plan for")
+        raise Conflict("no-next-turn", Phrase("you have no later turn in this game to plan for"))
     try:
-        plan = read_plan(text, table.rules)
+        plan = read_plan(plan, table.rules) if isinstance(plan, str) else plan
     except Unreadable as error:
         raise refuse_orders(error) from None
     least, warning = {}, None
     if seat is match.mover:
-        warning = f"turn {table.turn} is still yours to play; this plan is for turn {turn}"
+        warning = Phrase(
+            "turn {now} is still yours to play; this plan is for turn {turn}",
+            now=table.turn,
+            turn=turn,
+        )
     else:
         try:
             least = roof_points(plan, match.state, seat.number)
         except Illegal as error:
-            warning = f"it would not fit the board as it stands ({error})"
+            warning = Phrase("it would not fit the board as it stands ({why})", why=error.phrase)
     if guard and warning:
-        raise Invalid("cannot-guard", f"this plan has no scores to guard yet: {warning}", applied=0)
-    stored = {"orders": write_plan(plan), "turn": turn, "least": least if guard else {}}
+        why = Phrase("this plan has no scores to guard yet: {why}", why=warning)
+        raise Invalid("cannot-guard", why, applied=0)
+    stored = StoredPlan(orders=write_plan(plan), turn=turn, least=least if guard else {})
     match.tx.update(seat, plan=stored)
     come_back(match, seat)
-    return {**show(match, player), "warning": warning}
+    return warning
 
 
-def show(match: Match, player: Player) -> PlanDoc:
-    plan = match.own_seat(player).plan or {}
-    return {
-        "orders": plan.get("orders"),
-        "turn": plan.get("turn"),
-        "least": plan.get("least", {}),
-        "warning": None,
-    }
+def show(match: Match, player: Player, warning: Phrase | None = None) -> PlanDoc:
+    if (plan := match.own_seat(player).plan) is None:
+        return {"orders": None, "turn": None, "least": {}, "warning": None}
+    least = {str(at): points for at, points in plan["least"].items()}
+    said = language_of(match.tx, player).say(warning) if warning else None
+    return {"orders": plan["orders"], "turn": plan["turn"], "least": least, "warning": said}
 
 
 def clear(match: Match, player: Player) -> None:

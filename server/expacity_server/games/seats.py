@@ -1,25 +1,40 @@
 """Taking and leaving seats: joining, substitutes, resigning, cancelling and coming back."""
 
+from expacity_engine import events
 from expacity_engine.bots import STAND_IN
-from expacity_engine.events import Resigned
+from expacity_engine.phrase import Phrase
 
-from .. import limits, outbox
+from .. import limits
+from ..notices import kinds
 from ..refusals import Conflict
+from ..store.changes import SeatChanges
 from ..store.tables import Player, Seat
 from . import clocks, lobby, turns
 from .match import Match
 
+_FRESH: SeatChanges = {
+    "substitute_id": None,
+    "bot": None,
+    "missed": 0,
+    "wants_cancel": False,
+    "plan": None,
+    "note": "",
+    "heard_at": 0,
+    "heard_id": 0,
+}
+"""What a substitute does not inherit."""
 
-def join(match: Match, player: Player, entropy: str = "") -> None:
+
+def join(match: Match, player: Player, entropy: str | None = None) -> None:
     """Accept whatever this game offers a player: a seat before the start, or a substitute's."""
     seat = _offered_to(match, player)
     if seat is None:
         lobby.join(match, player, entropy)
         return
     lobby.require_room(match.tx, player)
-    _tell_all(match, f"{player.name} has taken over from {seat.name}.")
-    fresh = {"substitute_id": None, "bot": None, "missed": 0, "wants_cancel": False}
-    match.tx.update(seat, player_id=player.id, name=player.name, plan=None, note="", **fresh)
+    _tell_all(match, kinds.TookOver(seat.number), player.id, other=seat.player_id)
+    match.tx.update(seat, **_FRESH | {"player_id": player.id, "name": player.name})
+    match.begin_tenure(seat)
     if seat is match.mover:
         clocks.announce_turn(match)
 
@@ -28,8 +43,7 @@ def decline(match: Match, player: Player) -> None:
     """Turn down what `join` would accept."""
     if seat := _offered_to(match, player):
         match.tx.update(seat, substitute_id=None)
-        text = f"{player.name} will not take over your seat."
-        outbox.notify(match, match.player_at(seat), "notice", text=text)
+        match.notify(match.player_at(seat), kinds.OfferDeclined(), about=player.id)
     else:
         lobby.decline(match, player)
 
@@ -40,7 +54,7 @@ def offer_seat(match: Match, player: Player, who: str) -> None:
     match.tx.update(seat, substitute_id=None)
     substitute = lobby.newcomer(match, who, player)
     match.tx.update(seat, substitute_id=substitute.id)
-    outbox.notify(match, substitute, "invitation", substitute_for=seat.number)
+    match.notify(substitute, kinds.SeatOffered(seat.number))
 
 
 def withdraw_offer(match: Match, player: Player) -> None:
@@ -55,14 +69,14 @@ def come_back(match: Match, player: Player) -> None:
 def resign(match: Match, player: Player) -> None:
     """Give up. A bot plays the seat on, and the last person to resign ends the game."""
     seat = playing(match, player)
-    match.append([Resigned(seat.number)], "player")
+    match.append([events.Resigned(seat.number)], "player")
     match.tx.update(seat, bot=STAND_IN, plan=None, substitute_id=None)
     if not match.people():
-        turns.call_off(match, "no player is left")
+        turns.call_off(match, events.NOBODY_LEFT)
     elif _all_want_to_cancel(match):
-        turns.call_off(match, "the players agreed to")
+        turns.call_off(match, events.AGREED)
     else:
-        _tell_all(match, f"{seat.name} has resigned, and a bot plays that seat on.")
+        _tell_all(match, kinds.Resigned(seat.number), player.id)
         if seat is match.mover:
             clocks.announce_turn(match)
 
@@ -72,18 +86,19 @@ def cancel(match: Match, player: Player) -> None:
     seat = match.own_seat(player)
     match.require("waiting", "running")
     if seat.state != "joined" or match.table.players[seat.number].resigned:
-        raise Conflict("not-playing", "only those who have joined and not resigned can cancel")
+        raise Conflict(
+            "not-playing", Phrase("only those who have joined and not resigned can cancel")
+        )
     is_news = not seat.wants_cancel
     turns.come_back(match, seat)
     match.tx.update(seat, wants_cancel=True)
     if match.table.status == "waiting" and seat.number == 0:
-        turns.call_off(match, "its creator called it off")
+        turns.call_off(match, events.CALLED_OFF)
     elif _all_want_to_cancel(match):
-        turns.call_off(match, "the players agreed to")
+        turns.call_off(match, events.AGREED)
     elif is_news:
         limits.spend(match.tx, limits.REMARKS, player.id)
-        text = f"{seat.name} would like to cancel this game. It ends if everyone asks to cancel."
-        _tell_all(match, text, but=seat)
+        _tell_all(match, kinds.CancelAsked(seat.number), player.id)
 
 
 def withdraw_cancel(match: Match, player: Player) -> None:
@@ -96,7 +111,7 @@ def walk_out(match: Match, player: Player) -> None:
     if seat.state == "invited":
         lobby.decline(match, player)
     elif match.table.status == "waiting":
-        turns.call_off(match, "a player has left")
+        turns.call_off(match, events.PLAYER_LEFT)
     elif not match.table.players[seat.number].resigned:
         resign(match, player)
 
@@ -105,8 +120,7 @@ def playing(match: Match, player: Player) -> Seat:
     """The player's seat in a running game, which they must not have resigned."""
     seat = match.own_seat(player)
     match.require("running")
-    if match.table.players[seat.number].resigned:
-        raise Conflict("resigned", "you have resigned, and a bot plays your seat")
+    turns.require_not_resigned(match, seat)
     return seat
 
 
@@ -120,7 +134,8 @@ def _all_want_to_cancel(match: Match) -> bool:
     return bool(present) and all(seat.wants_cancel for seat in present)
 
 
-def _tell_all(match: Match, text: str, but: Seat | None = None) -> None:
+def _tell_all(match: Match, news: kinds.TableNews, about: int, other: int | None = None) -> None:
+    """Tell everyone but the player whom it is `about`."""
     for seat in match.people():
-        if seat is not but:
-            outbox.notify(match, match.player_at(seat), "notice", text=text)
+        if seat.player_id != about:
+            match.notify(match.player_at(seat), news, about=about, other=other)

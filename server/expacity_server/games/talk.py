@@ -1,14 +1,17 @@
 """Table talk and private notes. Both live outside the log, so that they can be erased."""
 
 import unicodedata
+from typing import Any
 
-from sqlmodel import col
+from sqlmodel import col, select, tuple_
 
 from expacity_engine.api_documents import RemarkDoc
+from expacity_engine.phrase import Phrase
 
 from .. import limits
+from ..host import Transaction
 from ..refusals import Invalid, NotFound
-from ..store.tables import Player, Talk
+from ..store.tables import Player, Seat, Talk
 from ..times import stamp
 from .match import Match
 
@@ -25,44 +28,66 @@ def say(match: Match, player: Player, text: str) -> None:
     """Say one line to the table. The others read it in their next turn mail."""
     tx = match.tx
     match.own_seat(player)
-    text = " ".join(_plain(text, MAX_REMARK, "a remark").split())
+    text = " ".join(_plain(text, MAX_REMARK, Phrase("a remark")).split())
     if not text:
-        raise Invalid("empty-text", "there is nothing to say; add some words")
+        raise Invalid("empty-text", Phrase("there is nothing to say; add some words"))
     limits.spend(tx, limits.REMARKS, player.id)
-    tx.insert(Talk, game_id=match.id, player_id=player.id, said_at=tx.now, text=text)
-    for old in tx.all(Talk, game_id=match.id)[:-KEPT_REMARKS]:
-        tx.delete(Talk, id=old.id)
+    tx.session.add(Talk(game_id=match.id, player_id=player.id, said_at=tx.now, text=text))
+    newest_first = select(Talk).filter_by(game_id=match.id).order_by(col(Talk.id).desc())
+    for old in tx.session.exec(newest_first.offset(KEPT_REMARKS)).all():
+        tx.session.delete(old)
 
 
-def remarks(match: Match, player: Player, since: float = 0) -> list[RemarkDoc]:
-    """What was said from some moment on. Spectators do not hear it."""
+def remarks(match: Match, player: Player) -> list[RemarkDoc]:
+    """What was said. Spectators do not hear it."""
     match.own_seat(player)
-    remarks = [each for each in match.tx.all(Talk, game_id=match.id) if each.said_at >= since]
-    speakers = match.tx.select(Player, col(Player.id).in_({each.player_id for each in remarks}))
-    names = {speaker.id: speaker.name for speaker in speakers}
     return [
-        {"id": r.id, "time": stamp(r.said_at), "name": names[r.player_id], "text": r.text}
-        for r in remarks
+        {"id": remark.id, "time": stamp(remark.said_at), "name": name, "text": remark.text}
+        for remark, name in _with_speakers(match)
     ]
+
+
+def unheard(match: Match, seat: Seat) -> list[tuple[Talk, str]]:
+    """The others' remarks that no mail has brought to this seat yet, each with its speaker."""
+    is_new = tuple_(col(Talk.said_at), col(Talk.id)) > (seat.heard_at, seat.heard_id)
+    return _with_speakers(match, is_new, Talk.player_id != seat.player_id)
+
+
+def mark_heard(tx: Transaction, player: Player, last: Talk) -> None:
+    for seat in tx.all(Seat, game_id=last.game_id, player_id=player.id):
+        tx.update(seat, heard_at=last.said_at, heard_id=last.id)
 
 
 def unsay(match: Match, player: Player, remark: int) -> None:
     """Erase one of one's own remarks."""
-    own = match.tx.all(Talk, game_id=match.id, player_id=player.id)
-    if not any(each.id == remark for each in own):
-        raise NotFound("no-such-remark", "you made no remark with that number in this game")
-    match.tx.delete(Talk, id=remark)
+    for own, _ in _with_speakers(match, Talk.player_id == player.id):
+        if own.id == remark:
+            match.tx.session.delete(own)
+            return
+    raise NotFound("no-such-remark", Phrase("you made no remark with that number in this game"))
 
 
 def write_note(match: Match, player: Player, text: str) -> None:
     """Replace one's private note on a game; no text erases it."""
-    match.tx.update(match.own_seat(player), note=_plain(text, MAX_NOTE, "a note"))
+    match.tx.update(match.own_seat(player), note=_plain(text, MAX_NOTE, Phrase("a note")))
 
 
-def _plain(text: str, most: int, what: str) -> str:
+def add_to_note(match: Match, player: Player, line: str) -> None:
+    write_note(match, player, f"{match.own_seat(player).note}\n{line}".strip())
+
+
+def _with_speakers(match: Match, *conditions: Any) -> list[tuple[Talk, str]]:
+    said = select(Talk, Player.name).join(Player).where(Talk.game_id == match.id, *conditions)
+    return list(match.tx.session.exec(said.order_by(col(Talk.id))))
+
+
+def _plain(text: str, most: int, what: Phrase) -> str:
     """Text without the control characters that could act on a terminal or turn a line around."""
     if len(text) > most:
-        raise Invalid("too-long", f"{what} may have at most {most} characters; shorten it")
+        raise Invalid(
+            "too-long",
+            Phrase("{what} may have at most {most} characters; shorten it", what=what, most=most),
+        )
     lines = (
         "".join(
             char

@@ -1,17 +1,21 @@
-"""Moving. The shell, mail, the page, plans, bots and timeouts all end in `_move`."""
+"""Moving. The shell, mail, the page, plans, bots and timeouts all end in `move`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from expacity_engine import Order, OrderError, State, parse, play
-from expacity_engine.events import Cancelled
+from expacity_engine.api_documents import SeatState
+from expacity_engine.events import Cancelled, CancelReason
 from expacity_engine.log import Actor, Entry, chain
 from expacity_engine.message import Outcome
+from expacity_engine.phrase import Phrase
 from expacity_engine.plans import fit, read_plan
+from expacity_engine.wording.position import STATUS_NAMES
 
-from .. import outbox
+from .. import limits
+from ..notices.kinds import GameOver
 from ..refusals import Conflict, Refusal, refuse_orders
-from ..store.tables import Player, Seat
+from ..store.tables import Player, Seat, StoredPlan
 from ..times import stamp
 from . import clocks
 from .match import Match
@@ -28,30 +32,44 @@ class Played:
 
 
 def submit(
-    match: Match, player: Player, text: str, *, version: int | None = None, dry_run: bool = False
+    match: Match,
+    player: Player,
+    orders: str | Sequence[Order],
+    *,
+    version: int | None = None,
+    dry_run: bool = False,
 ) -> Played:
-    """Play a player's orders, or with `dry_run` only show what they would do."""
+    """Play a player's orders, typed or read already. With `dry_run`, only preview them."""
+    limits.spend(match.tx, limits.ORDERS, player.id)
     seat = match.own_seat(player)
     if version not in (None, match.table.version):
-        detail = f"the game has moved on from version {version} to {match.table.version}"
-        raise Conflict("stale", f"{detail}; look again, then resend", applied=0)
+        why = Phrase(
+            "the game has moved on from version {seen} to {now}; look again, then resend",
+            seen=version,
+            now=match.table.version,
+        )
+        raise Conflict("stale", why, applied=0)
     try:
-        orders = parse(text, match.table.rules)
+        orders = parse(orders, match.table.rules) if isinstance(orders, str) else orders
     except OrderError as error:
         raise refuse_orders(error) from None
-    if match.table.players[seat.number].resigned:
-        raise Conflict("resigned", "you have resigned, and a bot plays your seat", applied=0)
+    require_not_resigned(match, seat, applied=0)
     if not dry_run:
         come_back(match, seat)
     if match.table.to_move != seat.number:
         return Played(0, [], match.state, _out_of_turn(match))
     if dry_run:
-        outcome = play(match.state, seat.number, orders, autokeep=player.autokeep, dry_run=True)
-        entries = chain("", "", match.table.version, stamp(match.tx.now), "player", outcome.events)
-        return Played(outcome.applied, entries, outcome.state, _refusal(outcome))
+        return preview(match, player, orders)
     before = len(match.appended)
     outcome = move(match, seat, orders, "player", player)
     return Played(outcome.applied, match.appended[before:], match.state, _refusal(outcome))
+
+
+def preview(match: Match, player: Player, orders: Sequence[Order]) -> Played:
+    """What the orders of the player who is to move would do. It writes nothing."""
+    outcome = play(match.state, match.mover.number, orders, autokeep=player.autokeep, dry_run=True)
+    entries = chain("", "", match.table.version, stamp(match.tx.now), "player", outcome.events)
+    return Played(outcome.applied, entries, outcome.state, _refusal(outcome))
 
 
 def move(
@@ -59,28 +77,33 @@ def move(
 ) -> Outcome:
     """Play orders for a seat, with all that follows from them. A bot has no `player`."""
     turn = match.table.turn
-    outcome = _move(match, seat, orders, by, player)
-    if outcome.events and _is_over(match, turn):
+    outcome = play(match.state, seat.number, orders, autokeep=bool(player and player.autokeep))
+    if not outcome.events:
+        return outcome
+    match.append(outcome.events, by, outcome.state)
+    if _is_over(match, turn):
         if player and not seat.wants_cancel:
             _play_on(match)
         begin_turn(match)
-    elif outcome.events and player:
+    elif player and by == "player":  # The author of a plan has yet to hear of this turn.
         clocks.acted(match, player)
     return outcome
 
 
 def begin_turn(match: Match) -> None:
-    """Play planned turns for as long as there are any, then hand over or end the game."""
-    while match.table.status == "running":
-        seat, turn = match.mover, match.table.turn
-        if not seat.plan or seat.plan["turn"] != turn:
-            clocks.announce_turn(match)
-            return
-        report = _follow_plan(match, seat)
-        if not _is_over(match, turn):
-            clocks.announce_turn(match, plan=report)
-            return
-    _close(match)
+    """Play the next turn's plan, or announce that turn, or end the game."""
+    if match.table.status != "running":
+        _close(match)
+    elif (plan := match.mover.plan) and plan["turn"] == match.table.turn:
+        if trouble := _follow_plan(match, match.mover, plan):
+            clocks.announce_turn(match, trouble)
+    else:
+        clocks.announce_turn(match)
+
+
+def require_not_resigned(match: Match, seat: Seat, **facts: object) -> None:
+    if match.table.players[seat.number].resigned:
+        raise Conflict("resigned", Phrase("you have resigned, and a bot plays your seat"), **facts)
 
 
 def come_back(match: Match, seat: Seat) -> None:
@@ -92,35 +115,29 @@ def come_back(match: Match, seat: Seat) -> None:
         clocks.announce_turn(match)
 
 
-def call_off(match: Match, reason: str, by: Actor = "player") -> None:
-    """Cancel a game. The reason goes in the log, so it must name nobody."""
+def call_off(match: Match, reason: CancelReason, by: Actor = "player") -> None:
+    """Cancel a game."""
     match.append([Cancelled(reason)], by)
     _close(match)
 
 
-def _move(
-    match: Match, seat: Seat, orders: Sequence[Order], by: Actor, player: Player | None
-) -> Outcome:
-    outcome = play(match.state, seat.number, orders, autokeep=bool(player and player.autokeep))
-    if outcome.events:
-        match.append(outcome.events, by, outcome.state)
-    return outcome
-
-
-def _follow_plan(match: Match, seat: Seat) -> str:
+def _follow_plan(match: Match, seat: Seat, plan: StoredPlan) -> Phrase | None:
     """Play the seat's plan. Gives what to tell its player if that does not finish the turn."""
-    plan = seat.plan or {}
     match.tx.update(seat, plan=None)
     try:
         turns = read_plan(plan["orders"], match.table.rules)
         orders = fit(turns, match.state, seat.number, plan["least"])
     except OrderError as error:
-        return f"Your plan no longer fitted, so none of it was played ({error})."
+        why = error.phrase
+        return Phrase("Your plan no longer fitted, so none of it was played ({why}).", why=why)
     match.tx.update(seat, missed=0, bot=None)
-    outcome = _move(match, seat, orders, "plan", match.player_at(seat))
+    outcome = move(match, seat, orders, "plan", match.player_at(seat))
+    if _is_over(match, plan["turn"]):
+        return None
     if outcome.error:
-        return f"Your plan was played up to a draw, and then stopped ({outcome.error})."
-    return "Your plan was played, but it does not finish the turn."
+        why = outcome.error.phrase
+        return Phrase("Your plan was played up to a draw, and then stopped ({why}).", why=why)
+    return Phrase("Your plan was played, but it does not finish the turn.")
 
 
 def _play_on(match: Match) -> None:
@@ -138,9 +155,9 @@ def _close(match: Match) -> None:
     match.tx.update(match.game, **clocks.STOPPED)
     for seat in match.seats:
         if seat.player_id and seat.state == "joined":
-            outbox.notify(match, match.player_at(seat), "result")
+            match.notify(match.player_at(seat), GameOver())
         if seat.substitute_id or seat.plan or seat.state == "open":
-            state = "expired" if seat.state == "open" else seat.state
+            state: SeatState = "expired" if seat.state == "open" else seat.state
             match.tx.update(seat, substitute_id=None, plan=None, state=state)
 
 
@@ -150,9 +167,11 @@ def _refusal(outcome: Outcome) -> Refusal | None:
 
 def _out_of_turn(match: Match) -> Refusal:
     if match.table.status == "running":
-        why = f"it is {match.mover.name}'s turn; wait, or store your orders as a plan"
+        why = Phrase(
+            "it is {name}'s turn; wait, or store your orders as a plan", name=match.mover.name
+        )
     elif match.table.status == "waiting":
-        why = "the game starts when everyone has joined"
+        why = Phrase("the game starts when everyone has joined")
     else:
-        why = f"the game is {match.table.status}"
+        why = Phrase("the game is {status}", status=STATUS_NAMES[match.table.status])
     return Conflict("not-your-turn", why, applied=0)

@@ -1,17 +1,18 @@
 """Looking at a game. All of it starts from the one view that the engine gives a seat."""
 
-from typing import Any, cast
-
 from expacity_engine import State, View, legal, view
-from expacity_engine.api_documents import HintDoc, SeatState, ViewDoc
+from expacity_engine.api_documents import HintDoc, ViewDoc
 from expacity_engine.bots import hints
 from expacity_engine.documents import describe
 from expacity_engine.folding import advance, fold
 from expacity_engine.history import history
 from expacity_engine.log import Entry, decode_all, fingerprint
 from expacity_engine.notation import write
+from expacity_engine.phrase import Language, Phrase
 from expacity_engine.record import RecordDoc, make_record
+from expacity_engine.told import ToldEvent
 
+from .. import limits
 from ..people.languages import language_of
 from ..refusals import Conflict, Forbidden, Invalid
 from ..store import log
@@ -32,11 +33,12 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
     is_present = state is None or state is match.state
     return {
         "id": match.id,
-        **describe(seen_by(match, player, state), match.names, language_of(match.tx, player)),  # type: ignore[typeddict-item]
+        **describe(seen_by(match, player, state), match.names, language_of(match.tx, player)),
         "deadline": stamp(game.deadline) if is_present and game.deadline else None,
         "clock": "running" if is_present and game.clock_runs else "stopped",
         "timezone": player.timezone if player else "UTC",
         "fingerprint": fingerprint(game.version, game.link) if is_present else None,
+        "finished_at": stamp(game.finished_at) if is_present and game.finished_at else None,
         "options": {
             "turn_time": write_duration(game.turn_time),
             "on_timeout": game.on_timeout,
@@ -47,10 +49,15 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
         "seats": [
             {
                 "name": seat.name,
-                "state": cast(SeatState, seat.state),
+                "state": seat.state,
                 "bot": seat.bot,
                 "away": bool(seat.bot and seat.missed and not table.players[seat.number].resigned),
                 "wants_cancel": seat.wants_cancel,
+                "tenures": [
+                    {"name": t.name, "first_event": t.first_event, "last_event": t.last_event}
+                    for t in match.tenures
+                    if t.seat == seat.number
+                ],
             }
             for seat in match.seats
         ],
@@ -60,7 +67,10 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
 def at_version(match: Match, version: int) -> State:
     """The game after so many events."""
     if not 1 <= version <= match.table.version:
-        raise Invalid("no-such-version", f"versions run from 1 to {match.table.version}")
+        raise Invalid(
+            "no-such-version",
+            Phrase("versions run from 1 to {version}", version=match.table.version),
+        )
     if version == match.table.version:
         return match.state
     return log.state_at(match.tx, match.id, version)
@@ -69,7 +79,9 @@ def at_version(match: Match, version: int) -> State:
 def after_turn(match: Match, turn: int) -> State:
     """The game as a turn left it, or as it stands if that turn goes on. Turn 0 is the deal."""
     if not 0 <= turn <= match.table.turn:
-        raise Invalid("no-such-turn", f"turns run from 0 to {match.table.turn} so far")
+        raise Invalid(
+            "no-such-turn", Phrase("turns run from 0 to {turn} so far", turn=match.table.turn)
+        )
     if turn == match.table.turn:
         return match.state
     created, *events = decode_all(entry.body for entry in match.entries())
@@ -80,11 +92,10 @@ def after_turn(match: Match, turn: int) -> State:
     return state
 
 
-def tell(match: Match, player: Player | None, entries: list[Entry]) -> list[dict[str, Any]]:
-    """Entries as a player or spectator may read them."""
-    reader, language = seen_by(match, player).seat, language_of(match.tx, player)
-    told = history(entries, reader, lambda seat, seq: match.names[seat], language)
-    return cast(list[dict[str, Any]], told)
+def tell(match: Match, player: Player | None, entries: list[Entry]) -> list[ToldEvent]:
+    """Entries as a player or spectator may read them, each under who played it."""
+    seat = seen_by(match, player).seat
+    return history(entries, seat, match.name_at, language_of(match.tx, player))
 
 
 def legal_orders(match: Match, player: Player | None) -> list[str]:
@@ -93,18 +104,23 @@ def legal_orders(match: Match, player: Player | None) -> list[str]:
 
 def view_to_advise(match: Match, player: Player) -> View:
     """What to give `advise`, once the transaction is over."""
+    limits.spend(match.tx, limits.HINTS, player.id)
     seat = match.own_seat(player)
     if not match.game.advice:
-        raise Forbidden("advice-off", "this game is played without hints; 'keep best' still works")
+        raise Forbidden(
+            "advice-off", Phrase("this game is played without hints; 'keep best' still works")
+        )
     if match.table.to_move != seat.number:
-        raise Conflict("not-your-turn", "hints are for your own turn; ask again when it comes")
+        raise Conflict(
+            "not-your-turn", Phrase("hints are for your own turn; ask again when it comes")
+        )
     return seen_by(match, player)
 
 
-def advise(seen: View, count: int = 3) -> list[HintDoc]:
+def advise(seen: View, language: Language, count: int = 3) -> list[HintDoc]:
     """The adviser's best turns. It thinks, so call it outside any transaction."""
     return [
-        {"orders": write(hint.orders), "points": hint.points, "reason": str(hint.reason)}
+        {"orders": write(hint.orders), "points": hint.points, "reason": language.say(hint.reason)}
         for hint in hints(seen, count)
     ]
 

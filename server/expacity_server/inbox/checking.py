@@ -10,8 +10,9 @@ from email.utils import formatdate, make_msgid
 from functools import partial
 from typing import NamedTuple
 
+from ..channel import Undelivered
 from ..host import Host
-from ..mail.relay import Undelivered, relay_for
+from ..mail.relay import relay_for
 from ..people.players import valid_address
 from ..people.tokens import new_secret
 from ..store.tables import HandledMail
@@ -134,4 +135,4 @@ def _noted(host: Host, secret: str) -> bytes | None:
     """Whichever process listens, `receive` ticks off the note that the first look leaves."""
     with host.write() as tx:
         tx.insert_new(HandledMail, digest=secret, handled_at=tx.now, outcome=AWAITED)
-        return None if tx.one(HandledMail, digest=secret).outcome == AWAITED else b""
+        return None if tx.session.get_one(HandledMail, secret).outcome == AWAITED else b""

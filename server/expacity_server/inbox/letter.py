@@ -8,6 +8,7 @@ from email.message import Message
 from email.utils import getaddresses
 
 from expacity_engine import Unreadable
+from expacity_engine.phrase import Phrase
 
 from ..addresses import read_address
 from .automatic import Bounce, is_automatic, read_bounce
@@ -36,6 +37,8 @@ class Letter:
     """What may be the secret of the mail that it answers or returns, the likeliest first."""
     automatic: bool
     bounce: Bounce | None
+    entropy: str | None
+    """For a join: the hash of the `Message-ID`, which the sender's program chose, not the host."""
     raw: bytes = field(repr=False)
 
     def texts(self) -> tuple[str | None, str | None]:
@@ -43,7 +46,9 @@ class Letter:
         message = read_parts(self.raw)
         plain, html = (list(body_parts(message, kind)) for kind in ("text/plain", "text/html"))
         if not plain:
-            raise Unreadable("", "this mail has no text; type in the mail itself, unencrypted")
+            raise Unreadable(
+                "", Phrase("this mail has no text; type in the mail itself, unencrypted")
+            )
         if html == plain:
             is_html = any(part.get_content_subtype() == "html" for part in plain)
             return (None, _joined(html)) if is_html else (_joined(plain), None)
@@ -66,7 +71,14 @@ def read_letter(raw: bytes, recipients: Sequence[str] = ()) -> Letter:
         if bounce := read_bounce(head, sender, report):
             places += _RETURNED.findall(report)
     names = tuple(re.findall(r"[^\W\d_]+", name.lower()))
-    return Letter(identity, sender, names, _secrets([*recipients, *places]), automatic, bounce, raw)
+    message_id = _message_id(head)
+    entropy = hashlib.sha256(message_id.encode()).hexdigest() if message_id else None
+    secrets = _secrets([*recipients, *places])
+    return Letter(identity, sender, names, secrets, automatic, bounce, entropy, raw)
+
+
+def _message_id(head: Message) -> str:
+    return head.get("Message-ID", "").strip("<> ")
 
 
 def _sender(head: Message) -> tuple[str, str]:
@@ -86,7 +98,7 @@ def _secrets(places: Iterable[str]) -> tuple[str, ...]:
 
 def _identity(head: Message, sender: str, raw: bytes) -> str:
     """Only what the sender wrote counts, since each server on the way adds headers."""
-    message_id = head.get("Message-ID", "").strip("<> ")
+    message_id = _message_id(head)
     answered = " ".join(_secrets([head.get("To", ""), head.get("In-Reply-To", "")]))
     digest = hashlib.sha256(f"{sender}\n{message_id}\n{answered}\n".encode())
     if not message_id:

@@ -9,9 +9,11 @@ from expacity_engine import Unreadable
 from expacity_engine.cards import RuleSet
 from expacity_engine.errors import did_you_mean, excerpt
 from expacity_engine.notation import MAX_ORDERS, USAGE, phrases, read_order
+from expacity_engine.phrase import Phrase
 from expacity_engine.places import read_place
 
-from ..mail.vocabulary import BARE_WORDS, VERBS, WORD_USAGE, opening_verb
+from ..mail.vocabulary import BARE_WORDS, FREE_TEXT, VERBS, WORD_USAGE, opening_verb
+from . import our_mail
 from .typos import Likeness, is_one_slip_from, is_order, likeness, meant_verbs
 
 _DECORATION = '*_`"“”„\u2018’«»()[]!. '
@@ -20,18 +22,13 @@ _FULL_STOP = re.compile(rf"(?<=\w)[.!。]+ +(?=(?:{'|'.join(VERBS)}|thank|cheers
 _COURTESY = re.compile(
     r"hi|hello|hey|ok|okay|yes|sure|please|thanks|thank you|thx|cheers|regards|take care"
 )
-_TALK = re.compile(r"[-*•\s]*(say|note)(?:\s*:\s*|\s+)(\S.*)", re.IGNORECASE)
+_TALK = re.compile(rf"[-*•\s]*({'|'.join(FREE_TEXT)})(?:\s*:\s*|\s+)(\S.*)", re.IGNORECASE)
 _SMALL_PRINT = re.compile(r"^that\b|confidential|recipient|privileged|this (e-?mail|message)", re.I)
 _SETTING = re.compile(
     r"[-*•\s]*set +(auto keep|time zone|[\w-]+)(?: *[=:] *| +to +| +)(\S.*?)[.! ]*", re.IGNORECASE
 )
 _DURATION = re.compile(r"(\d{1,4}) ?(?:(d)(?:ays?)?|(h)(?:ours?)?)")
 _LABELLED = re.compile(rf"([^:]{{1,40}}):\W*(?:{'|'.join(USAGE)})\b.*|(.{{1,50}}):", re.IGNORECASE)
-_OUR_LABEL = re.compile(
-    r"((?i:suggested|or else|previewed)|To [a-z ,]{1,45}|For (advice|everything else)"
-    r"|Your plan for turn \d+):"
-)
-"""One that was wrapped away from its sample, in a scrap of our mail without quote marks."""
 _GLUED = re.compile(r"(?i:end ?|undo ?|take)(?!Of\b)[A-Z][a-z]")
 """An order that ran into the line below it: `endSent from my phone`."""
 _PREVIEW_WISH = re.compile(r"\b(preview\w*|dry[- ]?run)\b")
@@ -84,7 +81,7 @@ def read_line(line: str, context: Context) -> list[Said]:
     found = [said for phrase in split_line(line) for said in _read_phrase(phrase, context)]
     asked = [at for at, said in enumerate(found) if said.kind in (Kind.ORDER, Kind.WORD)]
     if not asked:
-        if _OUR_LABEL.fullmatch(line):
+        if our_mail.LABEL.fullmatch(line):
             return [Said(Kind.SLIP, line.lower())]
         # A verb alone in a longer sentence is part of it: "do not copy, keep, or pass it on".
         is_sentence = any(said.kind is Kind.PROSE and said.text.count(" ") > 1 for said in found)
@@ -105,24 +102,30 @@ def objection(said: Said, rules: RuleSet) -> Unreadable:
     phrase = said.text
     first, _, rest = phrase.partition(" ")
     if said.word:
-        return Unreadable(excerpt(phrase), f"write {WORD_USAGE[said.word]}")
+        return Unreadable(excerpt(phrase), Phrase("write {usage}", usage=WORD_USAGE[said.word]))
     if phrase.startswith("'"):
-        return Unreadable(excerpt(phrase), "leave out the quotation marks")
+        return Unreadable(excerpt(phrase), Phrase("leave out the quotation marks"))
     if labelled := _LABELLED.fullmatch(phrase):
         label = excerpt(labelled[1] or labelled[2]).capitalize()
-        return Unreadable(excerpt(phrase), f"leave out '{label}:' and send the orders alone")
+        return Unreadable(
+            excerpt(phrase), Phrase("leave out '{label}:' and send the orders alone", label=label)
+        )
     for verb in meant_verbs(first):
         if is_order(meant := f"{verb} {rest}".strip(), rules):
             shown = " ".join(word.upper() if read_place(word) else word for word in meant.split())
-            return Unreadable(excerpt(phrase), f"that is no order; did you mean '{shown}'?")
+            return Unreadable(
+                excerpt(phrase), Phrase("that is no order; did you mean '{shown}'?", shown=shown)
+            )
     if first in USAGE:
         try:
             read_order(phrase, rules)
         except Unreadable as error:
             return error
     hint = did_you_mean(first, USAGE) if len(phrase.split()) <= 2 else ""
-    way_out = hint or "; put each order alone on a line, and other words above or below them all"
-    return Unreadable(excerpt(phrase), f"that is no order{way_out}")
+    way_out = hint or Phrase(
+        "; put each order alone on a line, and other words above or below them all"
+    )
+    return Unreadable(excerpt(phrase), Phrase("that is no order{way_out}", way_out=way_out))
 
 
 def _stop(line: str, stop: re.Match[str]) -> str:
@@ -134,7 +137,7 @@ def _with_free_text(line: str, context: Context) -> Said | None:
     """A line whose letter case and punctuation belong to its content."""
     if talk := _TALK.fullmatch(line):
         word = talk[1].lower()
-        is_small_print = word == "note" and _SMALL_PRINT.search(talk[2])
+        is_small_print = word != "say" and _SMALL_PRINT.search(talk[2])
         return Said(Kind.PROSE, line) if is_small_print else Said(Kind.WORD, talk[2], word)
     if (setting := _SETTING.fullmatch(line[:200])) and not re.search("[;,]", line):
         name, value = re.sub("[ _-]", "", setting[1].lower()), setting[2].partition("#")[0].strip()
@@ -197,4 +200,4 @@ def _read_word(phrase: str, word: str, rest: str, context: Context) -> Said | No
         return None if rest else slip
     if word == "plan" and not re.search(r"\b(turn|move|next)\b|^\w*$", rest):
         return None
-    return Said(Kind.FAINT, phrase, word) if word in ("plan", "preview") else slip
+    return Said(Kind.FAINT, phrase, word) if word in ("plan", "preview", "notes") else slip

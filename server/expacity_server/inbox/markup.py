@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from lxml import etree
 
 from expacity_engine import Unreadable
+from expacity_engine.phrase import Phrase
 
 MAX_HTML = 2_000_000
 MAX_NESTING = 500
@@ -24,7 +25,7 @@ _SIGNATURE_CLASS = re.compile("gmail_signature|moz-signature")
 def html_to_text(html: str) -> str:
     """Raises `Unreadable` for HTML past the limits."""
     if len(html) > MAX_HTML:
-        raise Unreadable("", "this mail's text is too long; reply without pasted pictures")
+        raise Unreadable("", Phrase("this mail's text is too long; reply without pasted pictures"))
     page = _Page()
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
     parser.feed(html.replace("\0", "").encode() + b"<p>")
@@ -50,7 +51,7 @@ class _Page:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if len(self.styles) > MAX_NESTING:
-            raise Unreadable("", "this mail's HTML is nested too deep; reply in plain text")
+            raise Unreadable("", Phrase("this mail's HTML is nested too deep; reply in plain text"))
         outer = self.styles[-1]
         inner = _style_of(tag, attributes, outer)
         if not inner.unseen:

@@ -11,6 +11,7 @@ from email.policy import Policy, compat32
 from itertools import count
 
 from expacity_engine import Unreadable
+from expacity_engine.phrase import Phrase
 
 MAX_BYTES = 10_000_000
 MAX_LINES = 200_000
@@ -20,7 +21,7 @@ MAX_HEAD = 100_000
 """How much of a mail is searched for its headers."""
 MAX_HEADER = 4_000
 
-_WAY_OUT = "send your orders again without attachments"
+_WAY_OUT = Phrase("send your orders again without attachments")
 _GUESSED = {"ascii", "utf-8", "iso8859-1"}
 _ALIASES = {"gb2312": "gb18030", "ks_c_5601-1987": "cp949", "unicode-1-1-utf-7": "utf-7"}
 _NO_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"}
@@ -46,11 +47,23 @@ def read_head(raw: bytes) -> Message:
 def read_parts(raw: bytes) -> Message:
     """The whole tree of parts. Raises `Unreadable` as soon as a limit is passed."""
     if len(raw) > MAX_BYTES or max(raw.count(b"\n"), raw.count(b"\r")) > MAX_LINES:
-        size = f"{MAX_BYTES // 1_000_000} MB and {MAX_LINES:,} lines"
-        raise Unreadable("", f"this mail is too large: the limit is {size}; {_WAY_OUT}")
+        size = Phrase("{mb} MB and {lines:,} lines", mb=MAX_BYTES // 1_000_000, lines=MAX_LINES)
+        raise Unreadable(
+            "",
+            Phrase(
+                "this mail is too large: the limit is {size}; {way_out}",
+                size=size,
+                way_out=_WAY_OUT,
+            ),
+        )
     too_deep = Unreadable(
         "",
-        f"a mail may have at most {MAX_PARTS} parts, nested at most {MAX_DEPTH} deep; {_WAY_OUT}",
+        Phrase(
+            "a mail may have at most {most} parts, nested at most {depth} deep; {way_out}",
+            most=MAX_PARTS,
+            depth=MAX_DEPTH,
+            way_out=_WAY_OUT,
+        ),
     )
     made = count()
 
@@ -69,7 +82,9 @@ def read_parts(raw: bytes) -> Message:
     try:
         return BytesParser(Counted).parsebytes(raw.removeprefix(codecs.BOM_UTF8).lstrip())
     except (ValueError, TypeError, LookupError):
-        raise Unreadable("", f"the parts of this mail are garbled; {_WAY_OUT}") from None
+        raise Unreadable(
+            "", Phrase("the parts of this mail are garbled; {way_out}", way_out=_WAY_OUT)
+        ) from None
 
 
 def readable(value: str) -> str:

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from expacity_engine import Unreadable
 from expacity_engine.notation import USAGE, parse, tidy
+from expacity_engine.phrase import Phrase
 
-from ..mail.frame import CLOSING, OPENING
 from ..mail.vocabulary import WRAP_COLUMN, opening_verb, opens_with_verb, runs_on
+from . import our_mail
 from .attribution import attribution_length, opens_header_block
 
 MAX_TEXT = 200_000
@@ -18,32 +19,20 @@ _MARK = re.compile(r"(?!>>> .*@.* >>>$)[>|]|&gt;|[A-Za-z]{1,12}>(?: |$)")
 """GroupWise puts `>>>` on both sides of an attribution, and marks nothing below it."""
 _SIGNATURE = re.compile(r"--")
 _SAMPLE = re.compile(rf":\W{{0,4}}({'|'.join(USAGE)})\b|([:;,]|expacity)$", re.IGNORECASE)
-_OUR_SAMPLE = re.compile(
-    r"(Suggested|First lay a tile|For each action, a new block|Or a new floor"
-    r"|To score a building|To score contracts|To finish|For everything else"
-    r"|Write your orders at the top of a reply\. Next): \w"
-)
-"""A turn mail's samples are quoted text even in a scrap of it without marks."""
 _OURS = ">\0"
 """Stands for a whole mail of ours. No typed line holds a NUL."""
-
-
-def _however_wrapped(sentence: str) -> re.Pattern[str]:
-    letters = re.findall(r"\w", sentence)
-    return re.compile(r"(?:&gt;|[\W_])*+".join(letters) + r"[.*_]*", re.IGNORECASE)
-
-
-_OPENING, _CLOSING = _however_wrapped(OPENING), _however_wrapped(CLOSING)
 
 
 def typed_text(text: str) -> str:
     """Raises `Unreadable` where typed and quoted orders cannot be told apart."""
     lines = tidy(text[: MAX_TEXT + 1]).replace("\0", "").splitlines()
     if len(text) > MAX_TEXT or len(lines) > MAX_LINES:
-        raise Unreadable("", "this mail's text is too long; delete the quote and send it again")
+        raise Unreadable(
+            "", Phrase("this mail's text is too long; delete the quote and send it again")
+        )
     unframed = _without_our_mail("\n".join(line.strip() for line in lines))
     typed = "\n".join(_typed_lines([line.strip() for line in unframed.split("\n")])).strip()
-    if (closing := _CLOSING.search(typed)) and not _is_clear(typed[: closing.start()]):
+    if (closing := our_mail.CLOSING.search(typed)) and not _is_clear(typed[: closing.start()]):
         raise _mingled()
     return typed
 
@@ -63,13 +52,13 @@ def _is_clear(text: str) -> bool:
 
 def _without_our_mail(text: str) -> str:
     """The text, with all from our first line to our last made one quoted line."""
-    opening = _OPENING.search(text)
+    opening = our_mail.OPENING.search(text)
     if not opening:
         return text
     before = text[: opening.start()]
     is_marked = _is_marked(before.rpartition("\n")[2])
     # The last closing counts, since table talk within our mail could imitate one.
-    closings = list(_CLOSING.finditer(text, opening.end()))
+    closings = list(our_mail.CLOSING.finditer(text, opening.end()))
     if not closings:
         return text if is_marked else f"{before}\n{_OURS}"
     inside = text[opening.start() : closings[-1].start()].split("\n")
@@ -105,7 +94,7 @@ def _typed_lines(lines: Sequence[str]) -> list[str]:
         if _is_marked(line):
             following, doubt = _end_of_quoted_line(lines, at)
             in_signature, in_doubt = False, in_doubt or doubt
-        elif _OUR_SAMPLE.match(line) and not in_signature:
+        elif our_mail.SAMPLE.match(line) and not in_signature:
             samples.append(line)
             following, in_doubt = _end_of_quoted_line(lines, at)[0], True
         elif line and opens_header_block(lines, at):
@@ -203,5 +192,5 @@ def _is_marked(line: str) -> bool:
 
 def _mingled() -> Unreadable:
     return Unreadable(
-        "", "your words cannot be told from the quoted mail; write them at the very top"
+        "", Phrase("your words cannot be told from the quoted mail; write them at the very top")
     )

@@ -5,17 +5,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from expacity_engine import Unreadable
+from expacity_engine.phrase import Phrase
 from expacity_engine.rulebook import standard_rules
 
 from ..accounts import access
 from ..accounts.preferences import Preferences
-from ..games import clocks, seats
+from ..delivery import queue
+from ..games import seats
 from ..games.match import Match
 from ..host import Host, Transaction
+from ..notices import kinds
+from ..notices.kinds import Answer
+from ..notices.posting import NO_GAME, Occasion
 from ..refusals import Refusal
+from ..store import log
 from ..store.database import FAILURES
-from ..store.tables import Alias, HandledMail, Mail, Player
-from .answers import Report, answer, warn_of_stranger
+from ..store.tables import Alias, HandledMail, Player
+from .answered import Answered, find
+from .answers import answer, warn_of_stranger
 from .automatic import Bounce
 from .dispatch import Dispatch
 from .letter import Letter, read_letter
@@ -24,10 +31,11 @@ from .requests import Request, read_reply
 
 AWAITED = "awaited"
 """The outcome noted, under its secret, for a test mail that has yet to come back."""
+_NO_SECRET = "without a secret"
 
-_NOTHING_ASKED = "no orders were found in your reply; write them at its top, one to a line"
-_NO_ANSWER = "no answer was found in your reply; write 'join' or 'decline' alone on a line"
-_OUR_FAULT = "something went wrong on our side, and nothing was played; tell the host"
+_NOTHING_ASKED = Phrase("no orders were found in your reply; write them at its top, one to a line")
+_NO_ANSWER = Phrase("no answer was found in your reply; write 'join' or 'decline' alone on a line")
+_OUR_FAULT = Phrase("something went wrong on our side, and nothing was played; tell the host")
 
 logger = logging.getLogger(__name__)
 
@@ -50,118 +58,117 @@ def _receive(host: Host, letter: Letter) -> str:
         _tick_off_tests(host, letter)
         return "automatic"
     with host.read() as tx:
-        if tx.get(HandledMail, digest=letter.identity):
+        if tx.session.get(HandledMail, letter.identity):
             return "repeated"
-        mail = _answered_mail(tx, letter)
-        if mail is None:
-            return "without a secret"
+        if not (mail := find(tx, letter.secrets)):
+            return _NO_SECRET
         context = _context(tx, mail, letter)
     # Reading a large mail takes a while, so it is done before any lock is taken.
-    reading = [] if letter.bounce else _read(letter, context, mail)
+    reading = [] if letter.bounce else _read(letter, context, mail.notice)
     with host.write() as tx:
-        note = tx.insert_new(
-            HandledMail, digest=letter.identity, handled_at=tx.now, outcome="failed"
-        )
-        if note is None:
+        first = {"digest": letter.identity, "handled_at": tx.now, "outcome": "failed"}
+        if not tx.insert_new(HandledMail, **first):
             return "repeated"
+        note = tx.session.get_one(HandledMail, letter.identity)
         with _contained(), tx.savepoint():
-            tx.update(note, outcome=_handle(tx, letter, mail, reading))
+            note.outcome = _handle(tx, letter, reading)
         return note.outcome
 
 
 def _tick_off_tests(host: Host, letter: Letter) -> None:
     for secret in letter.secrets:
         with host.write() as tx:
-            if note := tx.get(HandledMail, digest=secret, outcome=AWAITED):
-                tx.update(note, outcome="automatic")
+            if (note := tx.session.get(HandledMail, secret)) and note.outcome == AWAITED:
+                note.outcome = "automatic"
 
 
-def _answered_mail(tx: Transaction, letter: Letter) -> Mail | None:
-    """The mail of ours that a letter proves to have seen. A former address proves nothing."""
-    for secret in letter.secrets:
-        if mail := tx.get(Mail, secret=secret):
-            return mail if tx.one(Player, id=mail.player_id).email == mail.address else None
-    return None
+def _context(tx: Transaction, mail: Answered, letter: Letter) -> Context:
+    rules, game = standard_rules(), mail.row.game_id or ""
+    with suppress(log.DamagedLog):
+        rules = log.rules_of(tx, game) if game else rules
+    names = (mail.player.name.lower(), *letter.names)
+    return Context(rules, game, tuple(Preferences.model_fields), names)
 
 
-def _context(tx: Transaction, mail: Mail, letter: Letter) -> Context:
-    player = tx.one(Player, id=mail.player_id)
-    match = _match(tx, player, mail)
-    rules = match.table.rules if match else standard_rules()
-    names = (player.name.lower(), *letter.names)
-    return Context(rules, mail.game_id or "", tuple(Preferences.model_fields), names)
-
-
-def _read(letter: Letter, context: Context, mail: Mail) -> list[Request] | Report:
+def _read(letter: Letter, context: Context, answered: kinds.Notice) -> list[Request] | Answer:
     """What the letter asks for, or the refusal if that cannot be read."""
-    nothing = _NO_ANSWER if mail.kind == "invitation" else _NOTHING_ASKED
+    is_invitation = isinstance(answered, kinds.Invited | kinds.SeatOffered)
+    nothing = Answer(error=_NO_ANSWER if is_invitation else _NOTHING_ASKED, help=True)
     with _contained():
         try:
-            return read_reply(*letter.texts(), context) or {"error": nothing, "help": True}
+            return read_reply(*letter.texts(), context) or nothing
         except Unreadable as error:
-            return {"error": str(error)}
-    return {"error": _OUR_FAULT}
+            return Answer(error=error.phrase)
+    return Answer(error=_OUR_FAULT)
 
 
-def _handle(tx: Transaction, letter: Letter, seen: Mail, reading: list[Request] | Report) -> str:
-    player = tx.one(Player, id=seen.player_id)
-    match = _match(tx, player, seen)
-    mail = tx.one(Mail, id=seen.id, lock=True)  # After the game's lock, so that `used` is current.
+def _handle(tx: Transaction, letter: Letter, reading: list[Request] | Answer) -> str:
+    if not (mail := find(tx, letter.secrets)):
+        return _NO_SECRET
     if letter.bounce:
-        return _bounced(tx, player, mail, letter.bounce)
+        return _bounced(tx, mail, letter.bounce)
     if not letter.sender:
         return "without a sender"
+    player, match = mail.player, _match(tx, mail)
+    # After the game's lock, so that `used` is current.
+    tx.session.refresh(mail.key, with_for_update=True)
     if not _speaks_for(tx, player, letter.sender) and not _confirms(mail, letter, reading):
-        warn_of_stranger(tx, player, match, letter.sender)
+        warn_of_stranger(tx, player, _occasion(match, player), letter.sender)
         return "from a stranger"
-    report = reading if isinstance(reading, dict) else _carry_out(tx, player, match, mail, reading)
-    # Rows are read afresh, since a refusal took back what was done to them.
-    player = tx.one(Player, id=player.id)
-    return answer(tx, player, _match(tx, player, mail), mail, report)
+    if isinstance(reading, Answer):
+        return answer(tx, player, _occasion(match, player), mail.notice, reading)
+    report, occasion = _carry_out(Dispatch(tx, mail, match, letter.entropy), match, reading)
+    return answer(tx, player, occasion, mail.notice, report)
 
 
 def _carry_out(
-    tx: Transaction, player: Player, match: Match | None, mail: Mail, requests: Sequence[Request]
-) -> Report:
+    dispatch: Dispatch, match: Match | None, requests: Sequence[Request]
+) -> tuple[Answer, Occasion]:
+    """What came of the requests, and where that leaves the game."""
+    tx, player = dispatch.tx, dispatch.player
     access.heard_from(tx, player)
     if match and any(request.word == "play" for request in requests):
         # Even orders that come too late show that an absent player has returned.
         with suppress(Refusal):
             seats.come_back(match, player)
+    before = _occasion(match, player)  # A refusal takes back the rows, but not our copies of them.
     with _contained():
         try:
-            with tx.savepoint():
-                return Dispatch(tx, player, match, mail).carry_out(requests)
+            with tx.attempt():
+                return dispatch.carry_out(requests), _occasion(match, player)
         except Refusal as refusal:
-            return {"error": refusal.detail}
-    return {"error": _OUR_FAULT}
+            return Answer(error=refusal.phrase), before
+    return Answer(error=_OUR_FAULT), before
 
 
-def _match(tx: Transaction, player: Player, mail: Mail) -> Match | None:
+def _match(tx: Transaction, mail: Answered) -> Match | None:
     """The game that a mail was about, if the player may still see it and it can be read."""
     try:
-        return Match.open(tx, mail.game_id, player) if mail.game_id else None
+        return Match.open(tx, mail.row.game_id, mail.player) if mail.row.game_id else None
     except Refusal:
         return None
 
 
+def _occasion(match: Match | None, player: Player) -> Occasion:
+    return match.occasion(player) if match and match.is_open_to(player) else NO_GAME
+
+
 def _speaks_for(tx: Transaction, player: Player, sender: str) -> bool:
-    return sender == player.email or bool(tx.get(Alias, player_id=player.id, address=sender))
+    return sender == player.email or tx.session.get(Alias, (player.id, sender)) is not None
 
 
-def _confirms(mail: Mail, letter: Letter, reading: list[Request] | Report) -> bool:
+def _confirms(mail: Answered, letter: Letter, reading: list[Request] | Answer) -> bool:
     """An alias may confirm itself, since our warning went only to the address on file."""
-    is_warning = mail.kind == "alias" and mail.facts["address"] == letter.sender
+    is_warning = mail.notice == kinds.StrangeSender(letter.sender)
     return is_warning and reading in ([Request("confirm")], [Request("confirm", letter.sender)])
 
 
-def _bounced(tx: Transaction, player: Player, mail: Mail, bounce: Bounce) -> str:
+def _bounced(tx: Transaction, mail: Answered, bounce: Bounce) -> str:
     if not bounce.permanent:
         return "delayed"
     reason = f"a mail came back undelivered ({bounce.status or 'no status given'})"
-    tx.update(mail, status="failed", error=reason)
-    tx.update(player, bounce=reason)
-    clocks.told(tx, mail)
+    queue.settle(tx, mail.delivery, mail.row, "failed", reason)
+    tx.update(mail.player, bounce=reason)
     return "bounce"
 
 

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import pairwise
 
-from expacity_engine import Unreadable
+from expacity_engine import Order, Unreadable
 from expacity_engine.errors import excerpt
 from expacity_engine.notation import USAGE, parse
-from expacity_engine.plans import read_plan
+from expacity_engine.phrase import Phrase
+from expacity_engine.plans import Plan, read_plan
 
-from ..mail.vocabulary import WORD_USAGE, opening_verb, runs_on
+from ..mail.vocabulary import FREE_TEXT, WORD_USAGE, opening_verb, runs_on
 from .lines import Context, Kind, Said, objection, read_line, split_line
 from .quotes import typed_text
 from .typos import is_one_slip_from, is_order
@@ -30,6 +32,9 @@ class Request:
 
     word: str
     text: str = ""
+    orders: Sequence[Order] = field(default=(), compare=False)
+    plan: Plan | None = field(default=None, compare=False)
+    """With `orders`, the text as it was read, so that nobody reads it again."""
 
 
 def read_reply(plain: str | None, html: str | None, context: Context) -> list[Request]:
@@ -37,11 +42,12 @@ def read_reply(plain: str | None, html: str | None, context: Context) -> list[Re
     the other. Raises `Unreadable`.
     """
     readings, errors = [], []
+    read = cache(partial(read_requests, context=context))  # The two forms mostly agree.
     for text in (html, plain):
         if text is not None:
             try:
                 typed = typed_text(text)
-                readings.append((re.sub(r"[\W_]", "", typed), read_requests(typed, context)))
+                readings.append((re.sub(r"[\W_]", "", typed), read(typed)))
             except Unreadable as error:
                 errors.append(error)
     found = [requests for _, requests in readings if requests]
@@ -51,7 +57,8 @@ def read_reply(plain: str | None, html: str | None, context: Context) -> list[Re
         return readings[0][1]  # The same letters, and only the HTML has no added line breaks.
     if len(found) == 2 and _gist(found[0]) != _gist(found[1]):
         raise Unreadable(
-            "", "the plain and the HTML form of your mail say different things; type it afresh"
+            "",
+            Phrase("the plain and the HTML form of your mail say different things; type it afresh"),
         )
     return found[0] if found else []
 
@@ -59,7 +66,9 @@ def read_reply(plain: str | None, html: str | None, context: Context) -> list[Re
 def read_requests(typed: str, context: Context) -> list[Request]:
     """What typed text asks for, in order; nothing if it is only talk. Raises `Unreadable`."""
     if len(typed) > MAX_TYPED:
-        raise Unreadable("", f"a reply may have at most {MAX_TYPED:,} characters of your own")
+        raise Unreadable(
+            "", Phrase("a reply may have at most {most:,} characters of your own", most=MAX_TYPED)
+        )
     lines = list(_rejoined(typed.split("\n"), context))
     context = replace(context, names=(*context.names, *_signed_name(lines)))
     _refuse_broken_sentences(lines, context)
@@ -68,15 +77,17 @@ def read_requests(typed: str, context: Context) -> list[Request]:
     _refuse_slips(said, context, has_plan=bool(plan))
     requests = _gathered(said, context) + plan
     if len(requests) > MAX_WORDS:
-        raise Unreadable("", f"a reply may ask for at most {MAX_WORDS} things besides its orders")
+        raise Unreadable(
+            "",
+            Phrase("a reply may ask for at most {most} things besides its orders", most=MAX_WORDS),
+        )
     return requests
 
 
 def _gist(requests: Sequence[Request]) -> list[tuple[str, str]]:
     """Talk is left out, as the two forms write its links and emphasis differently."""
     return [
-        (request.word, "" if request.word in ("say", "note") else request.text)
-        for request in requests
+        (request.word, "" if request.word in FREE_TEXT else request.text) for request in requests
     ]
 
 
@@ -94,7 +105,7 @@ def _rejoined(lines: Sequence[str], context: Context) -> Iterator[str]:
     """The lines, with an order or a remark that was broken in two made whole again."""
     whole = last = lines[0]
     for line in lines[1:]:
-        is_remark = opening_verb(whole) in ("say", "note") or "#" in whole
+        is_remark = opening_verb(whole) in FREE_TEXT or "#" in whole
         goes_on = runs_on(last, line) and not opening_verb(line)
         if goes_on if is_remark else _completes(whole, line, context):
             whole += " " + line
@@ -125,14 +136,16 @@ def _refuse_broken_sentences(lines: Sequence[str], context: Context) -> None:
         if not (runs_on(line, following) and opening_verb(following)):
             continue
         above, below = read_line(line, context), read_line(following, context)
-        is_remark = "#" in line or opening_verb(line) in ("say", "note")
+        is_remark = "#" in line or opening_verb(line) in FREE_TEXT
         is_prose = all(said.kind is Kind.PROSE for said in above)
         is_alone = len(below) == 1 and not opening_verb(after)
         is_ask = any(said.kind in (Kind.ORDER, Kind.WORD) for said in below)
         if is_ask and (is_remark or (is_prose and is_alone)):
             raise Unreadable(
                 excerpt(following),
-                "this may be the end of the sentence above it; leave an empty line between them",
+                Phrase(
+                    "this may be the end of the sentence above it; leave an empty line between them"
+                ),
             )
 
 
@@ -157,9 +170,9 @@ def _take_plan(lines: list[str], context: Context) -> tuple[list[Request], list[
                 if any(each.kind is Kind.ORDER for each in said):
                     raise objection(Said(Kind.SLIP, following.lower()), context.rules)
                 interruption = interruption or next((s for s in said if not s.word), None)
-        if steps:
-            read_plan("; ".join(steps), context.rules)
-        return [Request("plan guarded" if found["guard"] else "plan", "; ".join(steps))], others
+        text = "; ".join(steps)
+        plan = read_plan(text, context.rules) if steps else None
+        return [Request("plan guarded" if found["guard"] else "plan", text, plan=plan)], others
     return [], lines
 
 
@@ -199,17 +212,16 @@ def _matters(said: Sequence[Said], at: int, orders: Sequence[int]) -> bool:
 
 
 def _gathered(said: Sequence[Said], context: Context) -> list[Request]:
-    """The words, and all the orders as one ask where the first of them stood."""
+    """The words, and all the orders as one request where the first of them stood."""
     orders = "; ".join(each.text for each in said if each.kind is Kind.ORDER)
     is_preview = any(each.kind is Kind.WORD and each.word == "preview" for each in said)
-    if orders:
-        parse(orders, context.rules)
-    elif is_preview:
-        raise Unreadable("preview", f"write {WORD_USAGE['preview']}")
+    parsed = parse(orders, context.rules) if orders else []
+    if is_preview and not orders:
+        raise Unreadable("preview", Phrase("write {usage}", usage=WORD_USAGE["preview"]))
     requests = []
     for each in said:
         if each.kind is Kind.ORDER:
-            requests.append(Request("preview" if is_preview else "play", orders))
+            requests.append(Request("preview" if is_preview else "play", orders, parsed))
         elif each.kind is Kind.WORD and each.word != "preview":
             requests.append(Request(each.word, each.text))
     return list(dict.fromkeys(requests))

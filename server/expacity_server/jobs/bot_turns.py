@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from expacity_engine import Order, State
 from expacity_engine.bots import STAND_IN, finish_turn
 
-from .. import outbox
 from ..games import turns
 from ..games.match import Match
 from ..host import Host
+from ..notices.kinds import TileKept, TimedOut
 from ..store.tables import Game
 from .due import RETRY_AFTER, is_any_due, isolated, next_due
 
@@ -72,11 +72,11 @@ def _play(match: Match, orders: Sequence[Order]) -> None:
             missed = seat.missed + 1
             away = missed >= MISSES_UNTIL_AWAY
             match.tx.update(seat, missed=missed, bot=STAND_IN if away else None)
-            outbox.notify(match, player, "timeout", since=since, missed=missed, away=away)
+            match.notify(player, TimedOut(since, missed, away))
         elif game.keep_by and match.tx.now >= game.keep_by:
-            outbox.notify(match, player, "kept", since=since)
+            match.notify(player, TileKept(since))
         else:
-            outbox.notify(match, player, "timeout", since=since, missed=0, away=False)
+            match.notify(player, TimedOut(since))
         outcome = turns.move(match, seat, orders, "timeout")
     if outcome.error:
         raise outcome.error

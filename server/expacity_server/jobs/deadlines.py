@@ -1,8 +1,8 @@
 """Calling time, which is fair only while players can reach us.
 
-The pulse is the last moment at which the scheduler ran and the inbox held nothing unread. A turn
-times out only at a beat of the pulse, so a reply that arrived in time is always read first, and
-a gap between beats is given back to every clock.
+The heartbeat is the last moment at which the scheduler ran and the inbox held nothing unread. A
+turn times out only at a beat, so a reply that arrived in time is always read first, and a gap
+between beats is given back to every clock.
 """
 
 import logging
@@ -23,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 def is_time_kept(tx: Transaction) -> bool:
     """False during an outage, and after it until the lost time has been given back."""
-    pulse = tx.get(Heartbeat, id=1)
-    return pulse is None or tx.now - pulse.at <= _patience(tx)
+    last = tx.session.get(Heartbeat, 1)
+    return last is None or tx.now - last.at <= _patience(tx)
 
 
 def _patience(tx: Transaction) -> float:
@@ -52,12 +52,12 @@ class Timekeeper:
         if is_urgent or moment - self._recorded >= RECORD_EVERY:
             with self._host.write() as tx:
                 tx.insert_new(Heartbeat, id=1, at=moment)
-                pulse = tx.one(Heartbeat, id=1, lock=True)
-                gap = moment - pulse.at
+                last = tx.session.get_one(Heartbeat, 1, with_for_update=True)
+                gap = moment - last.at
                 if gap > (0 if was_down else _patience(tx)):
                     logger.info("giving back %.0f seconds of downtime to running clocks", gap)
                     clocks.give_back(tx, gap)
-                tx.update(pulse, at=max(moment, pulse.at))
+                last.at = max(moment, last.at)
                 tx.update_all(Game, overdue, bot_at=tx.now, timeout_at=None, remind_at=None)
             self._recorded = moment
         self._was_down = False

@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 from sqlmodel import col
 
 from ..host import Host, Transaction
+from ..store.changes import GameChanges
 from ..store.database import FAILURES
 from ..store.log import DamagedLog
 from ..store.tables import Game
@@ -14,10 +16,12 @@ from ..times import MINUTE
 
 RETRY_AFTER = 5 * MINUTE
 
+Due = Literal["bot_at", "remind_at"]
+
 logger = logging.getLogger(__name__)
 
 
-def next_due(tx: Transaction, column: str) -> Game | None:
+def next_due(tx: Transaction, column: Due) -> Game | None:
     """The game that has waited longest by this column. A writer locks it, or skips it if locked."""
     moment = getattr(Game, column)
     due = moment <= tx.now, col(Game.fault).is_(None)
@@ -25,14 +29,14 @@ def next_due(tx: Transaction, column: str) -> Game | None:
     return games[0] if games else None
 
 
-def is_any_due(host: Host, column: str) -> bool:
+def is_any_due(host: Host, column: Due) -> bool:
     """A look that takes no write lock, since most ticks find nothing."""
     with host.read() as tx:
         return next_due(tx, column) is not None
 
 
 @contextmanager
-def isolated(tx: Transaction, game: Game, column: str) -> Iterator[None]:
+def isolated(tx: Transaction, game: Game, column: Due) -> Iterator[None]:
     """Work on one game. If it fails, the game is set aside or put off, and the tick goes on."""
     try:
         with tx.savepoint():
@@ -44,4 +48,6 @@ def isolated(tx: Transaction, game: Game, column: str) -> Iterator[None]:
         tx.update(game, fault=damage.cause)
     except Exception:
         logger.exception("work on game %s failed and will be tried again", game.id)
-        tx.update(game, **{column: tx.now + RETRY_AFTER})
+        later: GameChanges = {}
+        later[column] = tx.now + RETRY_AFTER
+        tx.update(game, **later)

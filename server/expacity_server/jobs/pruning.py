@@ -10,13 +10,14 @@ from ..accounts import privacy
 from ..host import Host, Transaction
 from ..store.rows import table_of
 from ..store.tables import (
+    Delivery,
     Game,
     HandledMail,
     IdempotentResponse,
-    Mail,
     Player,
     RateCounter,
     Seat,
+    StoredNotice,
     Token,
 )
 from ..times import DAY, MINUTE
@@ -44,10 +45,14 @@ class Spent(NamedTuple):
 def spent(now: float) -> list[Spent]:
     # As an expression, the status cannot tempt SQLite away from the game's key.
     goes_on = (col(Game.status) + "").in_(("waiting", "running"))
-    old_mail = sa.and_(
-        col(Mail.status).in_(("sent", "failed", "dropped")),
-        col(Mail.send_at) < now - KEEP_MAIL,
-        ~select(Game).where(Game.id == Mail.game_id, goes_on).exists(),
+    is_answerable = select(Game).where(Game.id == StoredNotice.game_id, goes_on).exists()
+    is_recent = col(Delivery.status).in_(("queued", "bundled")) | (
+        col(Delivery.send_at) >= now - KEEP_MAIL
+    )
+    old_notice = sa.and_(
+        col(StoredNotice.created_at) < now - KEEP_MAIL,
+        ~select(Delivery).where(Delivery.notice_id == StoredNotice.id, is_recent).exists(),
+        ~is_answerable,
     )
     seats = select(Seat).join(Game).where(goes_on | (col(Seat.state) == "joined"))
     silent_guest = sa.and_(
@@ -65,7 +70,7 @@ def spent(now: float) -> list[Spent]:
         Spent(RateCounter, col(RateCounter.resets_at) < now),
         Spent(Token, (col(Token.expires_at) < now) & ~is_renewable),
         Spent(HandledMail, col(HandledMail.handled_at) < now - KEEP_MAIL),
-        Spent(Mail, old_mail),
+        Spent(StoredNotice, old_notice),
         Spent(Player, silent_guest),
     ]
 

@@ -4,7 +4,7 @@ import logging
 
 from sqlmodel import col
 
-from ..games import clocks
+from ..games import clocks, lobby
 from ..games.match import Match
 from ..host import Host
 from ..store import log
@@ -38,5 +38,7 @@ def resume(match: Match) -> None:
     match.tx.update(match.game, fault=None)
     if match.table.status == "running":
         clocks.announce_turn(match)
-    elif match.table.status != "waiting":
+    elif match.table.status == "waiting":
+        lobby.review(match)
+    else:
         match.tx.update(match.game, **clocks.STOPPED)

@@ -2,88 +2,95 @@
 
 from collections.abc import Iterator
 
-from expacity_engine.api_documents import SeatingDoc, ViewDoc
-from expacity_engine.wording import counted
+from expacity_engine.api_documents import ViewDoc
+from expacity_engine.phrase import Phrase, Plural
+from expacity_engine.wording.position import SEAT_STATE_NAMES
 
+from ..notices import kinds
 from ..people.tokens import LIFETIMES, Purpose
 from ..times import DAY, HOUR
-from . import instructions, position
+from . import instructions, position, samples
 from .blocks import Block, Heading, Link, Links, Paragraph, Row, Rows, Sample, Title
 from .escaping import defused
+from .instructions import IN_A_SHELL
 from .scene import Scene
 
-_ABOUT = (
+_ABOUT = Phrase(
     "Expacity is a board game for two to four people, played a turn at a time over days or weeks."
     " You lay out a city together, tile by tile, and raise homes and offices in it. The taller a"
     " building and the better its neighbours, the more it scores."
 )
 
 
-def invitation(scene: Scene, view: ViewDoc) -> Iterator[Block]:
+def invitation(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Iterator[Block]:
     """Also its reminder. It may be the first that a stranger hears of us."""
-    is_substitute = "substitute_for" in scene.facts
-    what = "take over their seat in a game under way" if is_substitute else "a game of Expacity"
-    is_reminder = scene.mail.kind == "reminder"
-    yield Title("Your seat still waits" if is_reminder else "You are invited", view["id"])
-    inviter = view["seats"][scene.facts.get("substitute_for", 0)]["name"]
-    yield Paragraph(f"{inviter} invites you to {what}.", "notice")
-    yield Paragraph(_ABOUT)
+    is_reminder, seats = isinstance(notice, kinds.InvitationReminder), view["seats"]
+    title = Phrase("Your seat still waits") if is_reminder else Phrase("You are invited")
+    yield Title(title, view["id"])
+    offer = Phrase("{name} invites you to a game of Expacity.", name=seats[0]["name"])
+    if isinstance(notice, kinds.SeatOffered):
+        name = seats[notice.seat]["name"]
+        offer = Phrase("{name} invites you to take over their seat in a game under way.", name=name)
+    yield from (Paragraph(offer, "notice"), Paragraph(_ABOUT))
     if scene.takes_replies:
-        yield Paragraph("There is nothing to install: each turn is one mail and one reply.")
-        yield Sample("To accept, reply", "join", is_prominent=True)
-        yield Sample("To turn it down, reply", "decline")
-    yield from instructions.ways(scene, {"Accept by mail": "join", "Turn it down": "decline"})
-    yield Heading("At the table")
-    yield Rows([_seat(number, seat) for number, seat in enumerate(view["seats"])])
-    late = "the adviser plays it" if view["options"]["on_timeout"] == "bot" else "the game waits"
-    yield Paragraph(f"Time for a turn: {view['options']['turn_time']}. If one is late, {late}.")
+        yield Paragraph(Phrase("There is nothing to install: each turn is one mail and one reply."))
+        yield from (samples.JOIN, samples.DECLINE)
+    yield from instructions.ways(scene, instructions.ACCEPT, (Phrase("Turn it down"), "decline"))
+    yield Heading(Phrase("At the table"))
+    yield Rows([Row(s["name"], "", SEAT_STATE_NAMES[s["state"]], n) for n, s in enumerate(seats)])
+    yield Paragraph(_pace(view))
     yield instructions.rules(scene)
-    if is_substitute:
+    if isinstance(notice, kinds.SeatOffered):
         yield from position.city(view)
         yield from position.scores(view)
-    yield Heading("If you prefer a shell")
+    yield Heading(Phrase("If you prefer a shell"))
     if scene.code:
-        yield Sample("To sign in", _login(scene, scene.code.code))
-    yield Sample("To accept", f"expacity join {view['id']}")
+        yield Sample(Phrase("To sign in"), _login(scene, scene.code.code))
+    yield Sample(Phrase("To accept"), f"expacity join {view['id']}")
     if scene.code:
-        yield Paragraph("If this means nothing to you, ignore it. We will not write again.")
-    yield Paragraph(f"Commitment: {view['commitment']}", "small")
+        yield Paragraph(Phrase("If this means nothing to you, ignore it. We will not write again."))
+    yield position.commitment(view)
 
 
-def confirm(scene: Scene, view: None) -> Iterator[Block]:
+def confirm(scene: Scene, *_: object) -> Iterator[Block]:
     assert scene.code
-    yield Title("Is this your address?")
+    yield Title(Phrase("Is this your address?"))
     name = defused(scene.player.name)
-    yield Paragraph(f"The Expacity player {name} would like their game mail sent here.", "notice")
-    yield Links([Link("This is my address", scene.code.url)])
-    yield Sample("In a shell", f"expacity confirm {scene.code.code}")
+    why = Phrase("The Expacity player {name} would like their game mail sent here.", name=name)
+    yield Paragraph(why, "notice")
+    yield Links([Link(Phrase("This is my address"), scene.code.url)])
+    yield Sample(IN_A_SHELL, f"expacity confirm {scene.code.code}")
     yield _small_print("confirm")
 
 
-def login(scene: Scene, view: None) -> Iterator[Block]:
+def login(scene: Scene, *_: object) -> Iterator[Block]:
     assert scene.code
-    yield Title("Your sign-in code")
+    yield Title(Phrase("Your sign-in code"))
     name = defused(scene.player.name)
-    yield Paragraph(f"Someone asked to sign in to Expacity as {name}.", "notice")
-    yield Links([Link("Sign in", scene.code.url)])
-    yield Sample("In a shell", _login(scene, scene.code.code))
+    yield Paragraph(Phrase("Someone asked to sign in to Expacity as {name}.", name=name), "notice")
+    yield Links([Link(Phrase("Sign in"), scene.code.url)])
+    yield Sample(IN_A_SHELL, _login(scene, scene.code.code))
     yield _small_print("login")
 
 
-def alias(scene: Scene, view: None) -> Iterator[Block]:
+def alias(scene: Scene, warning: kinds.StrangeSender, _: None) -> Iterator[Block]:
     assert scene.code
-    address = defused(scene.facts["address"])
-    yield Title("A reply came from another address", scene.mail.game_id or "")
-    yield Paragraph(f"Nothing was played, since we do not know {address} as yours.", "alert")
-    yield Paragraph("If it is, tell us so, and then send your orders again.")
-    yield Sample("To allow it, reply", "confirm")
-    yield Links([Link("That address is mine", scene.code.url)])
-    yield Sample("In a shell", f"expacity confirm {scene.code.code}")
+    yield Title(Phrase("A reply came from another address"), scene.game)
+    address = defused(warning.address)
+    why = Phrase("Nothing was played, since we do not know {address} as yours.", address=address)
+    yield Paragraph(why, "alert")
+    yield Paragraph(Phrase("If it is, tell us so, and then send your orders again."))
+    yield samples.CONFIRM
+    yield Links([Link(Phrase("That address is mine"), scene.code.url)])
+    yield Sample(IN_A_SHELL, f"expacity confirm {scene.code.code}")
     yield _small_print("alias")
 
 
-def _seat(number: int, seat: SeatingDoc) -> Row:
-    return Row(seat["name"], "", seat["state"], number)
+def _pace(view: ViewDoc) -> Phrase:
+    time = view["options"]["turn_time"]
+    if view["options"]["on_timeout"] == "bot":
+        return Phrase("Time for a turn: {time}. If one is late, the adviser plays it.", time=time)
+    return Phrase("Time for a turn: {time}. If one is late, the game waits.", time=time)
 
 
 def _login(scene: Scene, code: str) -> str:
@@ -91,6 +98,9 @@ def _login(scene: Scene, code: str) -> str:
 
 
 def _small_print(purpose: Purpose) -> Paragraph:
-    seconds = LIFETIMES[purpose] or 0
-    time = counted(seconds // DAY, "day") if seconds >= DAY else counted(seconds // HOUR, "hour")
-    return Paragraph(f"This works once, within {time}. If it was not you, do nothing.")
+    days, seconds = divmod(LIFETIMES[purpose] or 0, DAY)
+    hours = Plural("{n} hour", "{n} hours", seconds // HOUR)
+    time = Plural("{n} day", "{n} days", days) if days else hours
+    return Paragraph(
+        Phrase("This works once, within {time}. If it was not you, do nothing.", time=time)
+    )

@@ -8,31 +8,32 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from expacity_engine.documents import PositionDoc
+from expacity_engine.phrase import Language, Phrase, Text
 
 
 @dataclass(frozen=True)
 class Title:
-    text: str
-    subtitle: str = ""
+    text: Text
+    subtitle: Text = ""
 
 
 @dataclass(frozen=True)
 class Heading:
-    text: str
+    text: Text
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    text: str
+    text: Text
     tone: Literal["plain", "notice", "alert", "small"] = "plain"
 
 
 class Row(NamedTuple):
     """One entry of a list. `seat` puts that seat's mark before it."""
 
-    name: str
-    detail: str = ""
-    value: str = ""
+    name: Text
+    detail: Text = ""
+    value: Text = ""
     seat: int | None = None
 
 
@@ -45,14 +46,14 @@ class Rows:
 class Sample:
     """Something to type, on one line with its label."""
 
-    label: str
-    typed: str
-    remark: str = ""
+    label: Phrase
+    typed: Text
+    remark: Text = ""
     is_prominent: bool = False
 
 
 class Link(NamedTuple):
-    label: str
+    label: Text
     url: str
 
 
@@ -74,5 +75,6 @@ Block = Title | Heading | Paragraph | Rows | Sample | Links | Board
 
 @dataclass(frozen=True)
 class Wording:
-    subject: str
+    subject: Text
     blocks: Sequence[Block]
+    language: Language

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from expacity_engine.notation import tidy
 
+from ..people.languages import in_every_language
 from .frame import CLOSING, OPENING
 from .vocabulary import VERBS
 
@@ -16,13 +17,15 @@ _SPOILER = "\N{COMBINING GRAPHEME JOINER}"
 _VERB = re.compile(
     rf"(?<![a-z])(?<![a-z]-)(?=(?:{'|'.join(VERBS)})(?!-?[a-z]))[a-z]{{2}}", re.IGNORECASE
 )
-_IMITATION = "(words that imitate our own mail are left out)"
+_FRAME = [*in_every_language(OPENING), *in_every_language(CLOSING)]
+_IMITATION = "[...]"
+"""Stands for words that imitate our own mail."""
 
 
 @lru_cache(maxsize=2048)
 def defused(text: str) -> str:
     """Text that looks the same, but holds no order or word however its lines are broken."""
-    if any(_letters(line) in _letters(text) for line in (OPENING, CLOSING)):
+    if any(_letters(line) in _letters(text) for line in _FRAME):
         return _IMITATION
     spoiled, count = _VERB.subn(rf"\g<0>{_SPOILER}", tidy(text))
     return spoiled if count else text

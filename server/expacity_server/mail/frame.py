@@ -3,5 +3,7 @@
 Whatever stands between them in a reply is ours, however it was quoted or wrapped.
 """
 
-OPENING = "Expacity writes to you from City Hall."
-CLOSING = "Here ends this letter from City Hall."
+from expacity_engine.phrase import Phrase
+
+OPENING = Phrase("Expacity writes to you from City Hall.")
+CLOSING = Phrase("Here ends this letter from City Hall.")

@@ -1,164 +1,200 @@
-"""The mails of a game under way."""
+"""The mails of a game under way. Each takes its scene, its notice, and the game's view."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from expacity_engine.api_documents import ViewDoc
-from expacity_engine.wording import counted, listed
+from expacity_engine.phrase import Joined, Listed, Phrase, Plural, Text
+from expacity_engine.wording import full_stop
+from expacity_engine.wording.position import (
+    YOU_ARE_AWAY,
+    YOUR_TURN,
+    stage,
+    standing,
+)
+from expacity_engine.wording.position import result as outcome
+from expacity_engine.wording.turns import what_stands
 
-from . import instructions, position
+from ..notices import kinds
+from ..people.names import erased
+from . import instructions, position, samples
 from .blocks import Block, Paragraph, Sample, Title
 from .escaping import defused
 from .scene import Scene
 
+TABLE_NEWS: dict[type[kinds.Notice], Callable[[Text, Text], Phrase]] = {
+    kinds.Declined: lambda name, _: _for_creator(Phrase("{name} has declined.", name=name)),
+    kinds.InvitationExpired: lambda name, _: _for_creator(
+        Phrase("The invitation for {name} has expired.", name=name)
+    ),
+    kinds.OpenSeatExpired: lambda *_: _for_creator(
+        Phrase("The invitation for an open seat has expired.")
+    ),
+    kinds.OfferDeclined: lambda name, _: Phrase("{name} will not take over your seat.", name=name),
+    kinds.TookOver: lambda name, other: Phrase(
+        "{name} has taken over from {other}.", name=name, other=other
+    ),
+    kinds.Resigned: lambda name, _: Phrase(
+        "{name} has resigned, and a bot plays that seat on.", name=name
+    ),
+    kinds.CancelAsked: lambda name, _: Phrase(
+        "{name} would like to cancel this game. It ends if everyone asks to cancel.", name=name
+    ),
+}
 
-def turn(scene: Scene, view: ViewDoc) -> Iterator[Block]:
+
+def turn(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Iterator[Block]:
     """Also the reminder: either is enough to decide on."""
-    is_reminder = scene.mail.kind == "reminder"
-    yield Title("It is still your turn" if is_reminder else "Your turn", _stage(view))
+    is_reminder = isinstance(notice, kinds.TurnReminder)
+    yield Title(Phrase("It is still your turn") if is_reminder else YOUR_TURN, _stage(view))
     yield _deadline(scene, view)
-    if "plan" in scene.facts:
-        yield Paragraph(scene.facts["plan"], "alert")
-    yield from position.story(scene, "Since you last moved", scene.events)
+    if isinstance(notice, kinds.YourTurn) and notice.plan:
+        yield Paragraph(notice.plan, "alert")
+    yield from position.story(scene, Phrase("Since you last moved"), scene.events)
     yield from position.talk(scene, view)
     yield from _position(scene, view)
 
 
-def answer(scene: Scene, view: ViewDoc | None) -> Iterator[Block]:
+def answer(scene: Scene, report: kinds.Answer, view: ViewDoc | None) -> Iterator[Block]:
     """A receipt or a refusal: what came of a reply, and where that leaves the game."""
-    facts = scene.facts
-    yield Title(_verdict(scene), _stage(view) if view else "")
-    if "error" in facts:
-        yield Paragraph(f"Refused: {facts['error']}", "alert")
-        yield Paragraph(_what_stands(facts.get("applied", 0)))
-    elif facts.get("applied"):
-        yield Paragraph(f"Played: {counted(facts['applied'], 'order')}.")
-    yield from (Paragraph(sentence) for sentence in facts.get("done", []))
+    yield Title(_verdict(scene, report), _stage(view) if view else "")
+    if report.error:
+        yield Paragraph(Phrase("Refused: {why}", why=report.error), "alert")
+        rest = Joined(" ", [full_stop(what_stands(report.applied)), Phrase("Send only the rest.")])
+        yield Paragraph(rest if report.applied else Phrase("Nothing has changed."))
+    elif report.applied:
+        yield Paragraph(Plural("Played: {n} order.", "Played: {n} orders.", report.applied))
+    yield from map(Paragraph, report.done)
     if view:
         yield _deadline(scene, view) if scene.deadline else Paragraph(_standstill(view), "notice")
-        heading = "What would happen" if scene.is_preview else "What happened"
+        heading = Phrase("What would happen") if scene.preview else Phrase("What happened")
         yield from position.story(scene, heading, scene.events)
         yield from _position(scene, view)
 
 
-def timeout(scene: Scene, view: ViewDoc) -> Iterator[Block]:
+def timeout(
+    scene: Scene, notice: kinds.TimedOut | kinds.TileKept, view: ViewDoc
+) -> Iterator[Block]:
     """The adviser finished a turn, or made only its last `keep`."""
-    facts = scene.facts
-    if scene.mail.kind == "kept":
-        yield Title("The adviser chose your tile", _stage(view))
-        yield Paragraph("Your last draw waited for an hour. This is no missed turn.", "notice")
+    if isinstance(notice, kinds.TileKept):
+        yield Title(Phrase("The adviser chose your tile"), _stage(view))
+        why = Phrase("Your last draw waited for an hour. This is no missed turn.")
+        yield Paragraph(why, "notice")
     else:
-        yield Title("Your time ran out", _stage(view))
-        missed = f" You have missed {counted(facts['missed'], 'turn')} in a row."
-        yield Paragraph(f"The adviser finished your turn.{missed * bool(facts['missed'])}", "alert")
-    own = takewhile(lambda event: event.get("seat") == scene.mail.seat, scene.events)
-    yield from position.story(scene, "What was played for you", own)
-    if facts.get("away"):
-        yield Paragraph("A bot plays your seat until you return.")
-        reply = Sample("To return, reply", "back")
-        yield reply if scene.takes_replies else instructions.shell(scene, "back")
-    yield from instructions.ways(
-        scene, {"Return to my seat": "back"} if facts.get("away") else None
-    )
+        yield Title(Phrase("Your time ran out"), _stage(view))
+        missed = Plural(
+            "You have missed {n} turn in a row.",
+            "You have missed {n} turns in a row.",
+            notice.missed,
+        )
+        parts = Phrase("The adviser finished your turn."), missed if notice.missed else None
+        yield Paragraph(Joined(" ", parts), "alert")
+    own = takewhile(lambda event: event.get("seat") == scene.item.row.seat, scene.events)
+    yield from position.story(scene, Phrase("What was played for you"), own)
+    if isinstance(notice, kinds.TimedOut) and notice.away:
+        yield Paragraph(full_stop(YOU_ARE_AWAY))
+        yield samples.BACK if scene.takes_replies else instructions.shell(scene, "back")
+        yield from instructions.ways(scene, (Phrase("Return to my seat"), "back"))
+    else:
+        yield from instructions.ways(scene)
     yield from position.city(view)
     yield from position.scores(view)
 
 
-def result(scene: Scene, view: ViewDoc) -> Iterator[Block]:
+def result(scene: Scene, _: kinds.GameOver, view: ViewDoc) -> Iterator[Block]:
     if view["status"] == "cancelled":
-        yield Title("The game is cancelled", view["id"])
-        yield Paragraph(f"{scene.events[-1]['text']}.", "notice")
+        yield Title(Phrase("The game is cancelled"), view["id"])
+        yield Paragraph(full_stop(scene.events[-1]["text"]), "notice")
         yield from position.talk(scene, view)
         yield from instructions.ways(scene)
         return
-    winners, own = view["winners"], defused(scene.player.name)
-    yield Title("You have won" if winners == [own] else "The game is over", view["id"])
-    verb = "wins" if len(winners) == 1 else "share the win"
-    yield Paragraph(f"{listed(winners)} {verb}." if winners else "Nobody wins.", "notice")
+    has_won = view["winners"] == [defused(scene.player.name)]
+    yield Title(Phrase("You have won") if has_won else Phrase("The game is over"), view["id"])
+    yield Paragraph(full_stop(outcome(view)), "notice")
     yield from position.final_scores(view)
     yield from position.goals(view)
     yield from position.city(view)
-    yield from position.story(scene, "How it ended", scene.events)
+    yield from position.story(scene, Phrase("How it ended"), scene.events)
     yield from position.talk(scene, view)
-    yield from instructions.ways(scene, {"Play again": "rematch"})
-    yield Sample("For a record that anyone can check", f"expacity export --game {view['id']}")
+    yield from instructions.ways(scene, (Phrase("Play again"), "rematch"))
+    label = Phrase("For a record that anyone can check")
+    yield Sample(label, f"expacity export --game {view['id']}")
     yield from position.proof(view)
 
 
-def notice(scene: Scene, view: ViewDoc | None) -> Iterator[Block]:
-    yield Title("News of your game", scene.mail.game_id or "")
-    yield Paragraph(f"News: {scene.facts['text']}", "notice")
+def table_news(scene: Scene, news: kinds.TableNews, _: ViewDoc | None) -> Iterator[Block]:
+    gone = Phrase("someone") if news.seat is None else erased(news.seat)
+    name, other = (defused(each) if each else gone for each in scene.names)
+    yield Title(Phrase("News of your game"), scene.game)
+    yield Paragraph(Phrase("News: {news}", news=TABLE_NEWS[type(news)](name, other)), "notice")
     yield from instructions.ways(scene)
 
 
-def info(scene: Scene, view: ViewDoc | None) -> Iterator[Block]:
-    yield Title("As you asked", scene.mail.game_id or "")
-    yield Paragraph(scene.facts["text"], "notice")
+def new_link(scene: Scene, *_: object) -> Iterator[Block]:
+    yield Title(Phrase("As you asked"), scene.game)
+    yield Paragraph(Phrase("Here is the new link you asked for."), "notice")
     yield from instructions.ways(scene)
+
+
+def _for_creator(news: Phrase) -> Phrase:
+    ways = Phrase("You can replace them, start without them, or cancel the game.")
+    return Joined(" ", [news, ways])
 
 
 def _position(scene: Scene, view: ViewDoc) -> Iterator[Block]:
     you = view["you"] if view["status"] == "running" else None
-    own = defused(scene.player.name)
     if you and scene.deadline:
         yield from position.draw(view, you)
     yield from position.city(view)
-    if scene.is_preview:
-        yield Sample("Previewed", scene.facts["preview"], "Nothing is played yet.", True)
-        yield from instructions.ways(scene, {"Send these orders": scene.facts["preview"]})
+    if scene.preview:
+        yield Sample(samples.PREVIEWED, scene.preview, Phrase("Nothing is played yet."), True)
+        yield from instructions.ways(scene, (Phrase("Send these orders"), scene.preview))
     elif you and scene.deadline:
         yield from instructions.your_move(scene, you)
+    elif view["you"] and view["seats"][view["you"]["seat"]]["state"] == "invited":
+        yield from instructions.ways(scene, instructions.ACCEPT)
     else:
-        awaits_answer = any(s["name"] == own and s["state"] == "invited" for s in view["seats"])
-        yield from instructions.ways(scene, {"Accept by mail": "join"} if awaits_answer else None)
+        yield from instructions.ways(scene)
     if you:
         yield from position.holdings(view, you)
     if view["tiles"]:
         yield from position.goals(view)
         yield from position.scores(view)
     if scene.note:
-        yield Paragraph(f"Your own reminder: {' '.join(scene.note.split())}")
+        yield Paragraph(Phrase("Your own reminder: {note}", note=" ".join(scene.note.split())))
     yield from position.proof(view)
 
 
-def _stage(view: ViewDoc) -> str:
-    if view["status"] != "running":
-        return f"{view['id']} · {view['status']}"
-    return f"{view['id']} · turn {view['turn']} of {view['turns']}"
+def _stage(view: ViewDoc) -> Phrase:
+    return Joined(" · ", [view["id"], stage(view)])
 
 
 def _deadline(scene: Scene, view: ViewDoc) -> Paragraph:
-    is_strict = view["options"]["on_timeout"] == "bot"
-    then = "the adviser plays for you" if is_strict else "the game still waits for you"
-    text = f"Deadline: {scene.deadline}. After that, {then}."
+    when = scene.deadline
     if view["phase"] == "planning":
-        text = "Only your choice of tile is left. After an hour at most, the adviser makes it."
+        text = Phrase(
+            "Only your choice of tile is left. After an hour at most, the adviser makes it."
+        )
+    elif view["options"]["on_timeout"] == "bot":
+        text = Phrase("Deadline: {when}. After that, the adviser plays for you.", when=when)
+    else:
+        text = Phrase("Deadline: {when}. After that, the game still waits for you.", when=when)
     return Paragraph(text, "notice")
 
 
-def _verdict(scene: Scene) -> str:
-    facts = scene.facts
-    if "error" in facts:
-        return "Only a part was played" if facts.get("applied") else "Nothing was played"
-    if facts.get("applied"):
-        return "Your turn goes on" if scene.deadline else "Your turn is played"
-    return "A trial run" if scene.is_preview else "Your reply was read"
+def _verdict(scene: Scene, report: kinds.Answer) -> Phrase:
+    if report.error:
+        return Phrase("Only a part was played") if report.applied else what_stands(0)
+    if report.applied:
+        return Phrase("Your turn goes on") if scene.deadline else Phrase("Your turn is played")
+    return Phrase("A trial run") if scene.preview else Phrase("Your reply was read")
 
 
-def _what_stands(applied: int) -> str:
-    if not applied:
-        return "Nothing has changed."
-    stand = "stands" if applied == 1 else "stand"
-    return f"Up to your draw, {counted(applied, 'order')} {stand}. Send only the rest."
-
-
-def _standstill(view: ViewDoc) -> str:
+def _standstill(view: ViewDoc) -> Phrase:
     """Why a reply to this mail cannot play."""
     if view["status"] == "waiting":
-        awaited = (seat["name"] for seat in view["seats"] if seat["state"] != "joined")
-        return f"The game starts once these have joined: {listed(awaited)}."
-    if view["status"] != "running":
-        return f"The game is {view['status']}."
+        awaited = Listed(seat["name"] for seat in view["seats"] if seat["state"] != "joined")
+        return Phrase("The game starts once these have joined: {names}.", names=awaited)
     if view["you"] and view["to_move"] == view["you"]["name"]:
-        return "The turn has come round to your seat again. Its own mail takes your orders."
-    return f"It is {view['to_move']}’s turn."
+        return Phrase("The turn has come round to your seat again. Its own mail takes your orders.")
+    return full_stop(standing(view))

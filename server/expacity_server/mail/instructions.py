@@ -5,88 +5,72 @@ from collections.abc import Iterator
 
 from expacity_engine.api_documents import HintDoc
 from expacity_engine.documents import YouDoc
-from expacity_engine.wording import counted
+from expacity_engine.phrase import Joined, Phrase, Plural
 
 from ..games import views
+from ..notices.kinds import Answer
+from . import samples
 from .blocks import Block, Heading, Link, Links, Paragraph, Sample
 from .escaping import defused
 from .scene import Scene
 
-_ORDERS = (
-    Sample("First lay a tile", "zone TILE PLACE", "R, C or a tile's name, on a free place"),
-    Sample("For each action, a new block", "take", "into your supply"),
-    Sample("Or a new floor", "build PLACE", "from your supply"),
-    Sample("To score a building", "roof PLACE; keep best", "it draws two contracts"),
-    Sample("To score contracts", "claim all"),
-    Sample("To finish", "end; keep best", "it draws two tiles"),
-)
-_WORDS = (
-    Sample("To choose a draw yourself", "keep 1", "leave it out at first, and you see the draw"),
-    Sample("To revoke an order", "undo"),
-    Sample("To try orders unplayed", "preview", "with the orders below it"),
-    Sample("To see the position", "board"),
-    Sample("For advice", "hint"),
-    Sample("To store your next turn", "plan ORDERS"),
-    Sample("To talk to the table", "say WORDS"),
-    Sample("To remind yourself", "note WORDS"),
-    Sample("To change a setting", "set NAME VALUE", "autokeep, mail, timezone or quiet"),
-    Sample("To stop your clocks", "vacation 7d"),
-    Sample("To retake your seat from a bot", "back"),
-    Sample("To give up", "resign GAME"),
-    Sample("To ask for the game to be called off", "cancel GAME"),
-)
+IN_A_SHELL = Phrase("In a shell")
+ACCEPT = Phrase("Accept by mail"), "join"
 
 
 def your_move(scene: Scene, you: YouDoc) -> Iterator[Block]:
     """What is to be done now, the adviser's turn, and every way to send one."""
-    yield Heading("Your move")
-    is_answerable = scene.takes_replies and not scene.mail.digest
-    how = "Write your orders at the top of a reply. " if is_answerable else ""
-    yield Paragraph(f"{how}Next: {you['next']}.")
-    count = 3 if scene.facts.get("hint") else 1
-    hints = views.advise(scene.to_advise, count) if scene.to_advise else []
-    if hints:
-        yield _suggestion("Suggested", hints[0])
-    yield from (_suggestion("Or else", hint) for hint in hints[1:])
-    replies = {"Send the suggestion": hints[0]["orders"]} if hints else {}
-    if you["offer"]:
-        replies |= {f"Choose {each}": f"keep {n}" for n, each in enumerate(you["offer"], 1)}
-    yield from ways(scene, replies | {"Write my own": ""})
+    yield Heading(Phrase("Your move"))
+    is_answerable = scene.takes_replies and not scene.item.delivery.for_digest
+    label = samples.NEXT_BY_REPLY if is_answerable else Phrase("Next")
+    yield Paragraph(scene.language.sentence(Joined(": ", [label, you["next"]])))
+    count = 3 if isinstance(scene.notice, Answer) and scene.notice.hint else 1
+    hints = views.advise(scene.to_advise, scene.language, count) if scene.to_advise else []
+    for rank, hint in enumerate(hints):
+        yield _suggestion(samples.OR_ELSE if rank else samples.SUGGESTED, hint)
+    replies = [(Phrase("Send the suggestion"), hint["orders"]) for hint in hints[:1]]
+    for number, card in enumerate(you["offer"], 1):
+        replies.append((Phrase("Choose {card}", card=card), f"keep {number}"))
+    yield from ways(scene, *replies, (Phrase("Write my own"), ""))
     if not scene.takes_replies:
-        yield shell(scene, f"play {shlex.quote(hints[0]['orders']) if hints else 'ORDERS'}")
+        orders = shlex.quote(hints[0]["orders"]) if hints else scene.language.say(Phrase("ORDERS"))
+        yield shell(scene, f"play {orders}")
 
 
-def ways(scene: Scene, replies: dict[str, str] | None = None) -> Iterator[Block]:
+def ways(scene: Scene, *replies: tuple[Phrase, str]) -> Iterator[Block]:
     """Links that open filled-in replies, where replies are read, and the link to the page."""
-    found = [Link(label, scene.mailto(typed)) for label, typed in (replies or {}).items()]
-    found = found if scene.takes_replies else []
+    found = [Link(label, scene.mailto(typed)) for label, typed in replies if scene.takes_replies]
     if scene.page:
-        found.append(Link("Open the game", scene.page))
+        found.append(Link(Phrase("Open the game"), scene.page))
     if found:
         yield Links(found)
 
 
 def shell(scene: Scene, command: str) -> Sample:
-    return Sample("In a shell", f"expacity {command} --game {scene.mail.game_id}")
+    return Sample(IN_A_SHELL, f"expacity {command} --game {scene.game}")
 
 
 def crib(scene: Scene) -> Iterator[Block]:
     """The orders in brief, for one who is to move; with `help`, every word that a reply can say."""
-    if not (scene.deadline or scene.facts.get("help")):
+    wants_help = isinstance(scene.notice, Answer) and scene.notice.help
+    if not (scene.deadline or wants_help):
         return
-    yield Heading("What to type")
-    yield from _ORDERS
-    if scene.facts.get("help"):
-        yield from _WORDS
+    yield Heading(Phrase("What to type"))
+    yield from samples.ORDERS
+    if wants_help:
+        yield from samples.WORDS
     elif scene.takes_replies:
-        yield Sample("For everything else", "help")
+        yield samples.HELP
     yield rules(scene)
 
 
 def rules(scene: Scene) -> Links:
-    return Links([Link("Read the rules", f"{scene.settings.public_url}/rules")], is_aside=True)
+    link = Link(Phrase("Read the rules"), f"{scene.settings.public_url}/rules")
+    return Links([link], is_aside=True)
 
 
-def _suggestion(label: str, hint: HintDoc) -> Sample:
-    gain = f" In all: {counted(hint['points'], 'point')}." if hint["points"] else ""
-    return Sample(label, hint["orders"], defused(f"It {hint['reason']}.{gain}"), is_prominent=True)
+def _suggestion(label: Phrase, hint: HintDoc) -> Sample:
+    why = Phrase("It {reason}.", reason=defused(hint["reason"]))
+    gain = Plural("In all: {n} point.", "In all: {n} points.", hint["points"])
+    remark = Joined(" ", [why, gain if hint["points"] else None])
+    return Sample(label, hint["orders"], remark, is_prominent=True)

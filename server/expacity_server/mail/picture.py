@@ -13,6 +13,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 from expacity_engine import board
 from expacity_engine.cards import CITY_HALL
 from expacity_engine.documents import PositionDoc, TileDoc
+from expacity_engine.phrase import ENGLISH, Language
 from expacity_engine.places import coordinates, place_at
 
 DENSITY = 2
@@ -40,7 +41,7 @@ class _Face(NamedTuple):
     is_last: bool = False
 
 
-def draw_city(position: PositionDoc) -> Picture:
+def draw_city(position: PositionDoc, language: Language = ENGLISH) -> Picture:
     places = [*(tile["at"] for tile in position["tiles"]), *position["free"]]
     norths, easts = zip(*map(coordinates, places), strict=True)
     rows, columns = range(max(norths), min(norths) - 1, -1), range(min(easts), max(easts) + 1)
@@ -50,7 +51,7 @@ def draw_city(position: PositionDoc) -> Picture:
     size = (len(columns) * cell + 2 * margin, len(rows) * cell + 2 * margin)
     image = _palette().resize(size)
     _label_edges(image, rows, columns, cell, margin)
-    for at, face in _faces(position, is_roomy=cell >= _ROOMY_CELL).items():
+    for at, face in _faces(position, language, is_roomy=cell >= _ROOMY_CELL).items():
         north, east = coordinates(at)
         corner = margin + columns.index(east) * cell, margin + rows.index(north) * cell
         image.paste(_tile(face, cell), corner)
@@ -76,18 +77,20 @@ def _label(text: str, width: int, height: int, size: float) -> Image.Image:
     return _in_palette(image)
 
 
-def _faces(position: PositionDoc, *, is_roomy: bool) -> dict[str, _Face]:
+def _faces(position: PositionDoc, language: Language, *, is_roomy: bool) -> dict[str, _Face]:
     last = {at for player in position["players"] for at in player["last"]}
     faces = {at: _Face("free", at) for at in position["free"]}
     for tile in position["tiles"]:
-        faces[tile["at"]] = _face(position, tile, is_roomy)._replace(is_last=tile["at"] in last)
+        face = _face(position, tile, language, is_roomy)
+        faces[tile["at"]] = face._replace(is_last=tile["at"] in last)
     return faces
 
 
-def _face(position: PositionDoc, tile: TileDoc, is_roomy: bool) -> _Face:
+def _face(position: PositionDoc, tile: TileDoc, language: Language, is_roomy: bool) -> _Face:
     kind = tile["tile"]
     if kind == CITY_HALL:
-        return _Face("hall", "CITY", "HALL")
+        top, bottom = map(language.say, board.HALL_FACE)
+        return _Face("hall", top, bottom)
     if kind not in board.LETTERS:
         name = kind if is_roomy and len(kind) <= 8 else board.labels(position["modifiers"])[kind]
         values = board.values(position["modifiers"][kind])

@@ -14,6 +14,7 @@ from urllib.parse import unquote, urlsplit
 
 from expacity_engine.errors import excerpt
 
+from ..channel import Deferred, Outage, Rejected, Undelivered, Unreachable
 from ..settings import Settings
 
 TIMEOUT = 30
@@ -29,26 +30,6 @@ _OUR_FAULT = re.compile(
     re.IGNORECASE,
 )
 """Many servers put off their objections to us until they have heard the recipient."""
-
-
-class Undelivered(Exception):
-    """A mail was not taken. The text says why, and is safe to show."""
-
-
-class Outage(Undelivered):
-    """The trouble is on our side, and says nothing of the recipient."""
-
-
-class Unreachable(Outage):
-    """No mail can go: there is no connection, trust or login, or our sender is refused."""
-
-
-class Deferred(Undelivered):
-    """The recipient's side asks us to try later."""
-
-
-class Rejected(Undelivered):
-    """The recipient's side refuses for good."""
 
 
 class Relay(Protocol):

@@ -1,57 +1,90 @@
 """A mail's blocks as plain text, and as HTML."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from secrets import token_hex
+from typing import NamedTuple
 
 import jinja2
+from jinja2.runtime import Context
 
 from expacity_engine import board
+from expacity_engine.phrase import Joined, Phrase, Text
 
-from .blocks import Block, Board, Heading, Links, Paragraph, Row, Rows, Sample, Title, Wording
+from .blocks import Block, Board, Heading, Links, Paragraph, Rows, Sample, Title, Wording
 from .frame import CLOSING, OPENING
-from .picture import GROUND
+from .picture import GROUND, Picture, draw_city
 
 BOARD_WIDTH = 72
 """Leaves room for quote marks. Prose is not wrapped, so that a phone can do it well."""
+
+_WORDS = {
+    "opening": OPENING,
+    "closing": CLOSING,
+    "picture": Phrase("A map of the city. The same in characters follows."),
+    "characters": Phrase("The map in characters"),
+    "unsubscribe": Phrase("Get no more of these mails"),
+}
+
+
+@jinja2.pass_context
+def _worded(context: Context, value: object) -> object:
+    return context["language"].say(value) if isinstance(value, Phrase) else value
 
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__name__.rpartition(".")[0]),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
+    finalize=_worded,
     trim_blocks=True,
     auto_reload=False,
 )
 
 
-def as_html(
-    wording: Wording, unsubscribe: str | None, pictures: Mapping[int, tuple[str, int]]
-) -> str:
-    """`pictures` has the content id and the width of each board, by its place among the blocks."""
-    return (
-        _TEMPLATES.get_template("mail.html")
-        .render(
-            blocks=[(type(block).__name__, block) for block in wording.blocks],
-            pictures=pictures,
-            unsubscribe=unsubscribe,
-            opening=OPENING,
-            closing=CLOSING,
-            board=board,
-            board_width=BOARD_WIDTH,
-            ground=GROUND,
+class Map(NamedTuple):
+    """A board, drawn once for both forms of a mail."""
+
+    text: str
+    picture: Picture
+    cid: str
+
+
+def draw_maps(wording: Wording) -> dict[int, Map]:
+    """Each board of a mail, by its place among the blocks."""
+    return {
+        at: Map(
+            board.plain(block.position, BOARD_WIDTH, wording.language),
+            draw_city(block.position, wording.language),
+            f"city.{token_hex(8)}@expacity",
         )
-        .lstrip()
+        for at, block in enumerate(wording.blocks)
+        if isinstance(block, Board)
+    }
+
+
+def as_html(wording: Wording, unsubscribe: str | None, maps: Mapping[int, Map]) -> str:
+    page = _TEMPLATES.get_template("mail.html").render(
+        blocks=[(type(block).__name__, block) for block in wording.blocks],
+        maps=maps,
+        unsubscribe=unsubscribe,
+        language=wording.language,
+        words=_WORDS,
+        board=board,
+        ground=GROUND,
     )
+    return page.lstrip()
 
 
-def as_text(wording: Wording, unsubscribe: str | None) -> str:
-    lines, before = [OPENING], None
-    for block in wording.blocks:
+def as_text(wording: Wording, unsubscribe: str | None, maps: Mapping[int, Map]) -> str:
+    say = wording.language.say
+    lines, before = [say(OPENING)], None
+    for at, block in enumerate(wording.blocks):
         if not _is_close(before, block):
             lines.append("")
-        lines += _lines(block)
+        lines += [maps[at].text] if at in maps else _lines(block, say)
         before = block
-    footer = [f"To get no more of these mails: {unsubscribe}"] if unsubscribe else []
-    return "\n".join([*lines, "", *footer, CLOSING, ""])
+    footer = Phrase("To get no more of these mails: {link}", link=unsubscribe)
+    return "\n".join([*lines, "", *([say(footer)] if unsubscribe else []), say(CLOSING), ""])
 
 
 def _is_close(before: Block | None, block: Block) -> bool:
@@ -63,27 +96,22 @@ def _is_close(before: Block | None, block: Block) -> bool:
     return False
 
 
-def _lines(block: Block) -> Iterator[str]:
+def _lines(block: Block, say: Callable[[Text], str]) -> Iterator[str]:
     match block:
         case Title(text, subtitle):
-            yield f"{text}: {subtitle}" if subtitle else text
+            yield say(Joined(": ", [text, subtitle]))
         case Heading(text):
-            yield text.upper()
+            yield say(text).upper()
         case Paragraph(text):
-            yield text
+            yield say(text)
         case Rows(rows):
-            yield from map(_row, rows)
+            for row in rows:
+                bullet = "-" if row.seat is None else board.MARKS[row.seat]
+                name = say(Joined(", ", [row.name, row.value]))
+                yield f"{bullet} {say(Joined(': ', [name, row.detail]))}"
         case Sample(label, typed, remark, is_prominent=True):
-            yield from filter(None, [f"{label}: {typed}", remark])
+            yield from filter(None, [f"{say(label)}: {say(typed)}", say(remark)])
         case Sample(label, typed, remark):
-            yield f"{label}: {typed}" + (f"  ({remark})" if remark else "")
+            yield f"{say(label)}: {say(typed)}" + (f"  ({say(remark)})" if remark else "")
         case Links(links):
-            yield from (f"{link.label}: {link.url}" for link in links)
-        case Board(position):
-            yield board.plain(position, BOARD_WIDTH)
-
-
-def _row(row: Row) -> str:
-    bullet = "-" if row.seat is None else board.MARKS[row.seat]
-    name = ", ".join(filter(None, [row.name, row.value]))
-    return f"{bullet} " + ": ".join(filter(None, [name, row.detail]))
+            yield from (f"{say(link.label)}: {link.url}" for link in links)

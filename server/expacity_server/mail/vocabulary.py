@@ -3,21 +3,30 @@
 import re
 
 from expacity_engine.notation import USAGE
+from expacity_engine.phrase import Phrase
 
 BARE_WORDS = ("join", "decline", "board", "hint", "help", "back", "rematch")
 """Words that stand alone."""
+FREE_TEXT = ("say", "note", "notes")
+"""Words whose whole line is theirs."""
+_WITH_ID = ("resign", "cancel")
 
 WORD_USAGE = {
-    "preview": "'preview' alone, with the orders below it",
-    "plan": "'plan' and the orders for your next turn, 'plan clear', or 'plan' alone to see it",
-    "set": "set NAME VALUE, as in 'set autokeep on'",
-    "vacation": "'vacation' and how long, as in 'vacation 7d', or 'vacation off'",
-    "say": "'say' and your words to the table",
-    "note": "'note' and your words to yourself",
-    "confirm": "'confirm' alone on a line",
-    "resign": "'resign' and the game's id, so that it cannot happen by accident",
-    "cancel": "'cancel' and the game's id, so that it cannot happen by accident",
-} | {word: f"'{word}' alone on a line" for word in BARE_WORDS}
+    "preview": Phrase("'preview' alone, with the orders below it"),
+    "plan": Phrase(
+        "'plan' and the orders for your next turn, 'plan clear', or 'plan' alone to see it"
+    ),
+    "set": Phrase("set NAME VALUE, as in 'set autokeep on'"),
+    "vacation": Phrase("'vacation' and how long, as in 'vacation 7d', or 'vacation off'"),
+    "say": Phrase("'say' and your words to the table"),
+    "notes": Phrase("'notes' and a line to add to your note"),
+    "note": Phrase("'note' and your words to yourself"),
+    **{
+        word: Phrase("'{word}' and the game's id, so that it cannot happen by accident", word=word)
+        for word in _WITH_ID
+    },
+    **{word: Phrase("'{word}' alone on a line", word=word) for word in ("confirm", *BARE_WORDS)},
+}
 """Each word that is no order, and how it is written."""
 
 VERBS = USAGE | WORD_USAGE

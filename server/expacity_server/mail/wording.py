@@ -1,60 +1,84 @@
 """From the scenes of a mail to its subject and its blocks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from expacity_engine.wording import counted
+from expacity_engine.phrase import Phrase, Plural
 
-from ..store.tables import Mail
+from ..notices import kinds
 from . import account_mail, game_mail, instructions
 from .blocks import Block, Paragraph, Title, Wording
-from .scene import Scene
+from .scene import Draft, Scene
 
-_KINDS: dict[str, tuple[str, Callable[[Scene, Any], Iterator[Block]]]] = {
-    "invitation": ("Invitation", account_mail.invitation),
-    "turn": ("Your turn", game_mail.turn),
-    "reminder": ("Reminder", game_mail.turn),
-    "receipt": ("Receipt", game_mail.answer),
-    "info": ("As you asked", game_mail.info),
-    "refusal": ("Refused", game_mail.answer),
-    "timeout": ("Time ran out", game_mail.timeout),
-    "kept": ("Tile chosen", game_mail.timeout),
-    "result": ("Result", game_mail.result),
-    "notice": ("News", game_mail.notice),
-    "confirm": ("Is this your address?", account_mail.confirm),
-    "login": ("Your sign-in code", account_mail.login),
-    "alias": ("Unknown address", account_mail.alias),
+
+class Kind(NamedTuple):
+    """A kind of mail: its name in `X-Expacity-Kind`, its subject's tag, and what writes it."""
+
+    name: str
+    tag: Phrase
+    write: Callable[[Scene, Any, Any], Iterator[Block]] | None
+
+
+_INVITATION = Kind("invitation", Phrase("Invitation"), account_mail.invitation)
+_REFUSAL = Kind("refusal", Phrase("Refused"), game_mail.answer)
+KINDS: dict[type[kinds.Notice], Kind] = {
+    kinds.Invited: _INVITATION,
+    kinds.SeatOffered: _INVITATION,
+    kinds.InvitationReminder: Kind("reminder", Phrase("Reminder"), account_mail.invitation),
+    kinds.YourTurn: Kind("turn", Phrase("Your turn"), game_mail.turn),
+    kinds.TurnReminder: Kind("reminder", Phrase("Reminder"), game_mail.turn),
+    kinds.TimedOut: Kind("timeout", Phrase("Time ran out"), game_mail.timeout),
+    kinds.TileKept: Kind("kept", Phrase("Tile chosen"), game_mail.timeout),
+    kinds.GameOver: Kind("result", Phrase("Result"), game_mail.result),
+    **dict.fromkeys(game_mail.TABLE_NEWS, Kind("notice", Phrase("News"), game_mail.table_news)),
+    kinds.Digest: Kind("digest", Phrase("Your daily digest"), None),
+    kinds.Answer: Kind("receipt", Phrase("Receipt"), game_mail.answer),
+    kinds.NewLink: Kind("info", Phrase("As you asked"), game_mail.new_link),
+    kinds.ConfirmAddress: Kind("confirm", Phrase("Is this your address?"), account_mail.confirm),
+    kinds.SignInCode: Kind("login", Phrase("Your sign-in code"), account_mail.login),
+    kinds.StrangeSender: Kind("alias", Phrase("Unknown address"), account_mail.alias),
 }
-"""Each kind's tag for the subject, and what writes it."""
 
 
-def word(mail: Mail, scenes: Sequence[Scene]) -> Wording:
+def kind_of(notice: kinds.Notice) -> Kind:
+    is_refusal = isinstance(notice, kinds.Answer) and notice.error is not None
+    return _REFUSAL if is_refusal else KINDS[type(notice)]
+
+
+def word(draft: Draft) -> Wording:
     """The adviser thinks in here, so call it outside any transaction."""
-    if mail.kind == "digest":
-        return _digest(scenes)
-    (scene,) = scenes
-    return Wording(_subject(scene), [*_blocks(scene), *instructions.crib(scene)])
+    if isinstance(draft.head.notice, kinds.Digest):
+        return _digest(draft.scenes)
+    (scene,) = draft.scenes
+    return Wording(_subject(scene), [*_blocks(scene), *instructions.crib(scene)], scene.language)
 
 
 def _blocks(scene: Scene) -> list[Block]:
-    kind = "invitation" if scene.facts.get("invitation") else scene.mail.kind
-    return list(_KINDS[kind][1](scene, scene.view))
+    write = kind_of(scene.notice).write
+    assert write, "a digest holds no digest"
+    return list(write(scene, scene.notice, scene.view))
 
 
-def _subject(scene: Scene) -> str:
+def _subject(scene: Scene) -> Phrase:
     """Only the tag varies within a game, for the programs that thread by subject."""
-    mail, tag = scene.mail, _KINDS[scene.mail.kind][0]
-    return f"[{tag}] Expacity game {mail.game_id}" if mail.game_id else f"Expacity: {tag}"
+    tag = kind_of(scene.notice).tag
+    if scene.game:
+        return Phrase("[{tag}] Expacity game {game}", tag=tag, game=scene.game)
+    return Phrase("Expacity: {tag}", tag=tag)
 
 
 def _digest(scenes: Sequence[Scene]) -> Wording:
     """Games that wait for the player come first, each once."""
-    waiting = {scene.mail.game_id: scene for scene in reversed(scenes) if scene.deadline}
+    waiting = {scene.game: scene for scene in reversed(scenes) if scene.deadline}
     shown = [*reversed(waiting.values()), *(scene for scene in scenes if not scene.deadline)]
-    summary = f"Your turn in {counted(len(waiting), 'game')}" if waiting else "News of your games"
-    blocks: list[Block] = [Title("Your daily digest"), Paragraph(f"{summary}.")]
+    summary, language = Phrase("News of your games"), shown[0].language
+    if waiting:
+        summary = Plural("Your turn in {n} game", "Your turn in {n} games", len(waiting))
+    blocks: list[Block] = [Title(KINDS[kinds.Digest].tag), Paragraph(language.sentence(summary))]
     if len(shown) > 1 and shown[0].takes_replies:
-        blocks.append(Paragraph("Answer each game through its own links, not by a plain reply."))
+        advice = Phrase("Answer each game through its own links, not by a plain reply.")
+        blocks.append(Paragraph(advice))
     for scene in shown:
         blocks += _blocks(scene)
-    return Wording(f"Expacity digest: {summary}", [*blocks, *instructions.crib(shown[0])])
+    subject = Phrase("Expacity digest: {summary}", summary=summary)
+    return Wording(subject, [*blocks, *instructions.crib(shown[0])], language)

@@ -9,14 +9,17 @@ from expacity_engine.errors import BadRecord, excerpt
 from expacity_engine.log import Entry, link
 from expacity_engine.replay import Replay
 
-from ..games.match import Match, summary
+from ..games import clocks
+from ..games.match import Match, stale_columns
 from ..host import Host, Transaction
 from ..jobs import recovery
 from ..store import log
+from ..store.changes import GameChanges
 from ..store.rows import table_of
 from ..store.tables import Game
 
 _ANY_LENGTH = 2**31 - 1
+_STALLED = "nothing would ever move it, since no clock, bot or mail is due"
 
 
 def game_ids(host: Host) -> list[str]:
@@ -40,13 +43,18 @@ def check(host: Host, game_id: str) -> str | None:
     with host.read() as tx:
         game = tx.one(Game, id=game_id)
         entries = log.entries(tx, game_id, _ANY_LENGTH)
-    if flaw := _flaw(entries):
-        return flaw
-    if stale := _stale(game, entries):
-        return f"{_differences(game, stale)}; run 'expacity admin rebuild'"
-    if game.fault:
-        return "it is set aside, but can be read again; run 'expacity admin rebuild'"
-    return None
+        if flaw := _flaw(entries):
+            return flaw
+        match = Match(tx, game, log.fold_entries(game_id, entries))
+        if stale := stale_columns(game, match.table, entries[-1]):
+            trouble = _differences(game, stale)
+        elif game.fault:
+            trouble = "it is set aside, but can be read again"
+        elif clocks.is_stalled(match):
+            trouble = _STALLED
+        else:
+            return None
+    return f"{trouble}; run 'expacity admin rebuild'"
 
 
 def rebuild(host: Host, game_id: str) -> str | None:
@@ -63,14 +71,18 @@ def rebuild(host: Host, game_id: str) -> str | None:
 
 
 def _remake(tx: Transaction, game: Game, entries: Sequence[Entry]) -> str | None:
-    stale = _stale(game, entries)
+    match = Match(tx, game, log.fold_entries(game.id, entries))
+    stale = stale_columns(game, match.table, entries[-1])
     changes = [f"{_differences(game, stale)}; remade"] if stale else []
     if stale:
         tx.update(game, **stale)
     if game.fault:
         changes.append("it is back in play")
     if game.fault or "version" in stale:
-        recovery.resume(Match(tx, game, log.state_at(tx, game.id, game.version)))
+        recovery.resume(match)
+    elif clocks.is_stalled(match):
+        changes.append(f"{_STALLED}; its clock is set again")
+        recovery.resume(match)
     return "; ".join(changes) or None
 
 
@@ -95,14 +107,7 @@ def _flaw(entries: Sequence[Entry]) -> str | None:
     return None if entries else "it has no events"
 
 
-def _stale(game: Game, entries: Sequence[Entry]) -> dict[str, object]:
-    """The derived columns that are wrong, with their right values."""
-    state = log.fold_entries(game.id, entries)
-    derived = summary(state.table) | {"link": entries[-1].link}
-    return {name: value for name, value in derived.items() if getattr(game, name) != value}
-
-
-def _differences(game: Game, stale: dict[str, object]) -> str:
+def _differences(game: Game, stale: GameChanges) -> str:
     return ", ".join(
         f"{name} is {excerpt(getattr(game, name))} where the log says {value}"
         for name, value in stale.items()

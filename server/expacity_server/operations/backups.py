@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
-from .. import outbox
 from ..games.match import Match
 from ..host import Host, open_host
+from ..notices.kinds import TurnReminder
 from ..settings import Settings, sqlite_url
 from ..store.database import Database
 from ..store.log import DamagedLog
@@ -98,7 +98,7 @@ def _remind_movers(host: Host) -> None:
         for game in tx.all(Game, status="running", clock_runs=True):
             with suppress(DamagedLog):
                 match = Match(tx, game)
-                outbox.notify(match, match.player_at(match.mover), "reminder")
+                match.notify(match.player_at(match.mover), TurnReminder())
 
 
 def _export(database: Database, draft: Path) -> None:

@@ -15,16 +15,18 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from expacity_engine.phrase import Phrase
+
 from ..api.routing import bearer_token
 from ..host import Host, Transaction
 from ..refusals import NotSignedIn
 from ..store.database import FAILURES
 from ..store.rows import table_of
-from ..store.tables import Game, Heartbeat, Mail
+from ..store.tables import Delivery, Game, Heartbeat
 from .gate import Observer
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
-_GAME, _MAIL = table_of(Game).c, table_of(Mail).c
+_GAME, _DELIVERY = table_of(Game).c, table_of(Delivery).c
 
 
 def register(app: Flask, host: Host, token: str) -> Observer:
@@ -44,7 +46,7 @@ def register(app: Flask, host: Host, token: str) -> Observer:
     @app.get("/metrics")
     def metrics() -> Response:
         if not hmac.compare_digest(bearer_token().encode(errors="replace"), token.encode()):
-            raise NotSignedIn("not-signed-in", "this needs the server's metrics token")
+            raise NotSignedIn("not-signed-in", Phrase("this needs the server's metrics token"))
         kind = "text/plain; version=0.0.4; charset=utf-8"
         return Response(generate_latest(registry), 200, {"Cache-Control": "no-store"}, None, kind)
 
@@ -74,8 +76,10 @@ def _read(tx: Transaction) -> Iterator[tuple[str, str, float]]:
     def count(condition: sa.ColumnElement[bool]) -> int:
         return tx.connection.execute(sa.select(sa.func.count()).where(condition)).scalar_one()
 
-    queued = _MAIL.status == "queued"
-    waits_since = sa.func.coalesce(_MAIL.failing_at, _MAIL.send_at)  # Each try moves `send_at` on.
+    queued = _DELIVERY.status == "queued"
+    waits_since = sa.func.coalesce(
+        _DELIVERY.failing_at, _DELIVERY.send_at
+    )  # Each try moves `send_at` on.
     yield "outbox_age_seconds", "How long the oldest due mail has waited.", age(waits_since, queued)
     yield "outbox_mails", "Mails that are yet to be sent.", count(queued)
     due = _GAME.bot_at, _GAME.remind_at, _GAME.timeout_at

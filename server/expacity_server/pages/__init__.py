@@ -11,6 +11,7 @@ from werkzeug.exceptions import MethodNotAllowed
 from expacity_engine import board
 
 from ..api import problems
+from ..api.current import current_language
 from . import account, cookies, entrance, history, lists, play, reference, seats, words
 from .routing import blueprint, refusal_screen
 
@@ -51,7 +52,9 @@ def _guard(response: Response) -> Response:
 def _answer_exception(error: Exception) -> Response:
     if request.path.split("/")[1] in _FOR_PROGRAMS:
         return problems.answer_exception(error)
-    response = _guard(refusal_screen(problems.as_refusal(error)).render())
+    screen = refusal_screen(problems.as_refusal(error))
+    screen.language = current_language()
+    response = _guard(screen.render())
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(error.valid_methods or ())
     return response

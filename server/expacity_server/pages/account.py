@@ -2,6 +2,8 @@
 
 from flask import Response
 
+from expacity_engine.phrase import Phrase
+
 from ..accounts import preferences, privacy, vacations
 from ..api.problems import encode
 from ..people import tokens
@@ -27,29 +29,32 @@ def save_settings(visit: Visit) -> Context:
     changes = {name: text for name, text in wanted.items() if text not in ("", vars(player)[name])}
     profile = preferences.Profile.from_text({**changes, "autokeep": "autokeep" in visit.form})
     preferences.change(visit.tx, player, profile)
-    follow_up = " Open the link that we mailed to the new address." if "email" in changes else ""
-    return {"notice": f"Saved.{follow_up}"}
+    if "email" in changes:
+        return {"notice": Phrase("Saved. Open the link that we mailed to the new address.")}
+    return {"notice": Phrase("Saved.")}
 
 
 @form("/settings/vacation", settings)
 def set_vacation(visit: Visit) -> Context:
     player, days = visit.member, visit.text("days").strip()
     if not (days.isdecimal() and len(days) < 5):
-        raise Invalid("bad-request", "give the vacation as a whole number of days, such as 7")
+        raise Invalid(
+            "bad-request", Phrase("give the vacation as a whole number of days, such as 7")
+        )
     vacations.set_vacation(visit.tx, player, int(days) * DAY)
-    return {"notice": "Your clocks are stopped." if int(days) else "Welcome back."}
+    return {"notice": Phrase("Your clocks are stopped.") if int(days) else Phrase("Welcome back.")}
 
 
 @form("/settings/forget-alias", settings)
 def forget_alias(visit: Visit) -> Context:
     preferences.forget_alias(visit.tx, visit.member, visit.text("address"))
-    return {"notice": "Replies from that address no longer count."}
+    return {"notice": Phrase("Replies from that address no longer count.")}
 
 
 @form("/settings/revoke", settings)
 def revoke(visit: Visit) -> Context | Response:
     tokens.revoke(visit.tx, visit.member, visit.text("token"))
-    return go_to("home") if visit.text("token") == "all" else {"notice": "Revoked."}
+    return go_to("home") if visit.text("token") == "all" else {"notice": Phrase("Revoked.")}
 
 
 @page("/settings/export")
@@ -62,7 +67,9 @@ def export_account(visit: Visit) -> Response:
 @form("/settings/erase", settings)
 def erase_account(visit: Visit) -> Response:
     if key(visit.text("sure").strip()) != visit.member.name_key:
-        raise Invalid("not-sure", "nothing was erased; type your name to show that you mean it")
+        raise Invalid(
+            "not-sure", Phrase("nothing was erased; type your name to show that you mean it")
+        )
     privacy.erase(visit.tx, visit.member)
     cookies.write("session", "")
     return go_to("home")

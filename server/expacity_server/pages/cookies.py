@@ -5,7 +5,9 @@ from typing import Literal
 
 from flask import Response, after_this_request, g, request
 
-from ..api.routing import current_host
+from expacity_engine.phrase import Phrase
+
+from ..api.current import current_host
 from ..people import tokens
 from ..refusals import Forbidden
 
@@ -59,8 +61,10 @@ def require_own_form() -> None:
     if not (is_ours and secret and matches):
         raise Forbidden(
             "foreign-form",
-            "this form is too old or came from another site, so nothing was done;"
-            " allow cookies, load the page again and retry",
+            Phrase(
+                "this form is too old or came from another site, so nothing was done;"
+                " allow cookies, load the page again and retry"
+            ),
         )
 
 

@@ -2,8 +2,10 @@
 
 from flask import Response
 
-from .. import limits, outbox
+from expacity_engine.phrase import Phrase
+
 from ..accounts import access, preferences
+from ..api.current import client
 from ..games.match import Match
 from ..people import tokens
 from ..people.tokens import Purpose
@@ -22,11 +24,13 @@ def home(visit: Visit) -> Screen | Response:
     return Screen("home.html", {"signup": visit.tx.settings.signup, "town": figures.town()})
 
 
-@form("/sign-up", home, rate=limits.SIGN_UPS)
+@form("/sign-up", home)
 def sign_up(visit: Visit) -> Response:
     if not visit.text("email").strip():
-        raise Invalid("bad-address", "give your mail address; it is how you sign in again")
-    _, session = access.sign_up(visit.tx, visit.text("name"), visit.text("email"), "session")
+        raise Invalid("bad-address", Phrase("give your mail address; it is how you sign in again"))
+    _, session = access.sign_up(
+        visit.tx, visit.text("name"), visit.text("email"), client(), "session"
+    )
     cookies.write("session", session)
     return go_to("games")
 
@@ -36,10 +40,10 @@ def sign_in(visit: Visit) -> Screen:
     return Screen("sign_in.html", {"why": None})
 
 
-@form("/sign-in", sign_in, rate=limits.SIGN_IN_REQUESTS)
+@form("/sign-in", sign_in)
 def request_sign_in(visit: Visit) -> Context:
-    access.request_sign_in(visit.tx, visit.text("who"))
-    return {"notice": "If that player has an address here, a link is on its way to it."}
+    access.request_sign_in(visit.tx, visit.text("who"), client())
+    return {"notice": Phrase("If that player has an address here, a link is on its way to it.")}
 
 
 @page("/sign-in/<secret>")
@@ -80,14 +84,12 @@ def game_link(visit: Visit) -> Screen | Response:
     return go_to("game", game=token.game_id)
 
 
-@form("/games/<game>/link/<secret>", game_link, rate=limits.SIGN_IN_REQUESTS)
+@form("/games/<game>/link/<secret>", game_link)
 def renew_game_link(visit: Visit) -> Context:
     player = visit.owner(_game_token(visit))
     if player and player.email:
-        match = Match.open(visit.tx, visit.path["game"], player)
-        limits.spend(visit.tx, limits.ACCOUNT_MAILS, player.email)
-        outbox.answer(visit.tx, player, "info", match, text="Here is the new link you asked for.")
-    return {"notice": "A new link is on its way to the address that got this one."}
+        access.renew_link(Match.open(visit.tx, visit.path["game"], player), player, client())
+    return {"notice": Phrase("A new link is on its way to the address that got this one.")}
 
 
 @page("/declined")
@@ -102,7 +104,9 @@ def confirm_link(visit: Visit) -> Screen:
         return Screen("link.html", {"step": "confirmed"})
     token = _token(visit, "confirm", "alias")
     if token is None:
-        raise NotFound("bad-code", "this link is used or too old; ask for a new one in Settings")
+        raise NotFound(
+            "bad-code", Phrase("this link is used or too old; ask for a new one in Settings")
+        )
     name = visit.tx.one(Player, id=token.player_id).name
     return Screen("link.html", {"step": token.purpose, "name": name, "address": token.address})
 
@@ -110,7 +114,7 @@ def confirm_link(visit: Visit) -> Screen:
 @form("/confirm/<secret>", confirm_link)
 def confirm(visit: Visit) -> Context:
     player = access.confirm(visit.tx, visit.path["secret"])
-    return {"notice": f"The address is confirmed for {player.name}."}
+    return {"notice": Phrase("The address is confirmed for {name}.", name=player.name)}
 
 
 @page("/unsubscribe/<secret>")
@@ -133,11 +137,14 @@ def _token(visit: Visit, *purposes: Purpose) -> Token | None:
 
 def _game_token(visit: Visit) -> Token | None:
     """The token of the game link in the path, even if it has expired."""
-    token = visit.tx.get(Token, digest=tokens.digest(visit.path["secret"]), purpose="game")
-    return token if token and token.game_id == visit.path["game"].lower() else None
+    token = visit.tx.session.get(Token, tokens.digest(visit.path["secret"]))
+    is_right = token and (token.purpose, token.game_id) == ("game", visit.path["game"].lower())
+    return token if is_right else None
 
 
 def _subscriber(visit: Visit) -> Player:
     if player := visit.owner(_token(visit, "unsubscribe")):
         return player
-    raise NotFound("bad-code", "this link is too old; sign in and turn mail off in Settings")
+    raise NotFound(
+        "bad-code", Phrase("this link is too old; sign in and turn mail off in Settings")
+    )

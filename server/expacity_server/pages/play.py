@@ -2,7 +2,8 @@
 
 from flask import Response
 
-from .. import limits
+from expacity_engine.phrase import Phrase
+
 from ..forms import Form
 from ..games import turns, views
 from ..refusals import Refusal
@@ -16,7 +17,7 @@ class Seen(Form):
     version: int
 
 
-@form("/games/<game>/orders", game, rate=limits.ORDERS)
+@form("/games/<game>/orders", game)
 def orders(visit: Visit) -> Response | Context | Refusal:
     player, dry_run = visit.player, "dry_run" in visit.form
     version = Seen.from_text({"version": visit.text("version")}).version
@@ -24,15 +25,19 @@ def orders(visit: Visit) -> Response | Context | Refusal:
     played = turns.submit(visit.match, player, text, version=version, dry_run=dry_run)
     if refusal := played.refusal:
         if played.applied:
-            refusal.detail += f"; the first {played.applied} of your orders stand"
+            refusal.phrase = Phrase(
+                "{why}; the first {count} of your orders stand",
+                why=refusal.phrase,
+                count=played.applied,
+            )
         return refusal
     if dry_run:
         return {"preview": played, "typed": visit.form}
     return go_to("game", game=visit.match.id)
 
 
-@form("/games/<game>/hint", game, rate=limits.HINTS)
+@form("/games/<game>/hint", game)
 def hint(visit: Visit) -> Context:
     """The adviser thinks when the template asks, which is outside any transaction."""
-    seen = views.view_to_advise(visit.match, visit.player)
-    return {"hints": lambda: views.advise(seen), "version": seen.table.version}
+    seen, language = views.view_to_advise(visit.match, visit.player), visit.language
+    return {"hints": lambda: views.advise(seen, language), "version": seen.table.version}

@@ -1,4 +1,4 @@
-"""What every page shares: who is visiting, the transaction, the rate limit and the form's check.
+"""What every page shares: who is visiting, the transaction and the form's check.
 
 A page's handler gives a `Screen`, which is rendered once the transaction is over. A form's
 handler gives a redirect, or more context with which to show its page `again`. As in the API, it
@@ -13,10 +13,9 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, Response, render_template, request
 
-from expacity_engine.phrase import ENGLISH, Language
+from expacity_engine.phrase import ENGLISH, Language, Phrase
 
-from .. import limits
-from ..api.routing import current_host
+from ..api.current import current_host
 from ..games.match import Match
 from ..host import Transaction
 from ..people import tokens
@@ -31,13 +30,15 @@ blueprint = Blueprint("pages", __name__, static_folder="static", template_folder
 Context = dict[str, Any]
 Handler = TypeVar("Handler", bound=Callable[..., object])
 
-_NO_PAGE = "there is no such page; check the address"
+_NO_PAGE = Phrase("there is no such page; check the address")
 _REWORDED = {
     "no-such-route": _NO_PAGE,
     "wrong-method": _NO_PAGE,
-    "no-such-game": "there is no such game, or it is not yours to see",
-    "stale": "the game has moved on since this tab showed it, so nothing was played;"
-    " this is how it stands now",
+    "no-such-game": Phrase("there is no such game, or it is not yours to see"),
+    "stale": Phrase(
+        "the game has moved on since this tab showed it, so nothing was played;"
+        " this is how it stands now"
+    ),
 }
 """Refusals whose own words are for someone at a shell."""
 
@@ -51,8 +52,12 @@ class Screen:
 
     def render(self) -> Response:
         error = self.context.get("error")
-        blank: Context = {"account": None, "notice": None, "typed": {}, "language": self.language}
-        told = {"error": error and _REWORDED.get(error.code, error.detail)}
+        blank: Context = {"account": None, "typed": {}, "language": self.language}
+        notice, say = self.context.get("notice"), self.language.say
+        told = {
+            "error": error and say(_REWORDED.get(error.code, error.phrase)),
+            "notice": notice and say(notice),
+        }
         page = render_template(self.template, **blank | self.context | told)
         response = Response(page, error.status if error else self.status)
         if error and (wait := error.facts.get("retry_after")):
@@ -122,7 +127,6 @@ def form(
     path: str,
     again: Callable[[Visit], object],
     *,
-    rate: limits.Rate | None = None,
     from_anywhere: bool = False,
 ) -> Callable[[Handler], Handler]:
     """Serve a POST. One that is allowed `from_anywhere` must rely on no cookie."""
@@ -134,9 +138,7 @@ def form(
             if not from_anywhere:
                 cookies.require_own_form()
             host = current_host()
-            result = host.write_with_retry(
-                lambda tx: _attempt(handler, Visit(tx, parts, typed), rate)
-            )
+            result = host.write_with_retry(lambda tx: _attempt(handler, Visit(tx, parts, typed)))
             if isinstance(result, Refusal):
                 result = {"error": result, "typed": typed}
             return result if isinstance(result, Response) else _show(again, parts, result)
@@ -157,13 +159,10 @@ def refusal_screen(refusal: Refusal) -> Screen:
     return Screen("refused.html", {"error": refusal})
 
 
-def _attempt(handler: Callable[..., Any], visit: Visit, rate: limits.Rate | None) -> Any:
-    """What the handler gives or raises. A refused request counts towards the limit too."""
+def _attempt(handler: Callable[..., Any], visit: Visit) -> Any:
+    """What the handler gives or raises."""
     try:
-        if rate:
-            player = visit.viewer if "game" in visit.path else None
-            limits.spend(visit.tx, rate, player.id if player else request.remote_addr)
-        with visit.tx.savepoint():
+        with visit.tx.attempt():
             return handler(visit)
     except Refusal as refusal:
         return refusal
@@ -187,5 +186,5 @@ def _show(handler: Callable[..., Any], path: dict[str, str], extra: Context) -> 
 
 def _known(player: Player | None) -> Player:
     if player is None:
-        raise NotSignedIn("not-signed-in", "sign in first")
+        raise NotSignedIn("not-signed-in", Phrase("sign in first"))
     return player

@@ -2,7 +2,8 @@
 
 from flask import Response
 
-from .. import limits
+from expacity_engine.phrase import Phrase
+
 from ..accounts import access
 from ..api.seats import Joining, Replacement, Substitute
 from ..forms import Form
@@ -57,7 +58,7 @@ def replace(visit: Visit) -> Response:
 def substitute(visit: Visit) -> Context:
     wanted = Substitute.from_text({"who": visit.text("who")})
     seats.offer_seat(visit.match, visit.player, wanted.who)
-    return {"notice": "The offer is made. The seat stays yours until they join."}
+    return {"notice": Phrase("The offer is made. The seat stays yours until they join.")}
 
 
 @form("/games/<game>/rematch", game)
@@ -66,12 +67,12 @@ def rematch(visit: Visit) -> Response:
     return go_to("game", game=creation.rematch(visit.match, visit.member, _entropy(visit)).id)
 
 
-@form("/games/<game>/plan", game, rate=limits.ORDERS)
+@form("/games/<game>/plan", game)
 def plan(visit: Visit) -> Context:
     guard = "guard" in visit.form
-    stored = planning.store(visit.match, visit.player, visit.text("plan"), guard=guard)
-    warning = f", but {stored['warning']}" if stored["warning"] else ""
-    return {"notice": f"Your plan is stored{warning}."}
+    if warning := planning.store(visit.match, visit.player, visit.text("plan"), guard=guard):
+        return {"notice": Phrase("Your plan is stored, but {warning}.", warning=warning)}
+    return {"notice": Phrase("Your plan is stored.")}
 
 
 @form("/games/<game>/talk", game)
@@ -88,12 +89,15 @@ def unsay(visit: Visit) -> Response:
 
 @form("/games/<game>/note", game)
 def note(visit: Visit) -> Context:
-    talk.write_note(visit.match, visit.player, visit.text("note"))
-    return {"notice": "Your note is saved."}
+    if "line" in visit.form:
+        talk.add_to_note(visit.match, visit.player, visit.text("line"))
+    else:
+        talk.write_note(visit.match, visit.player, visit.text("note"))
+    return {"notice": Phrase("Your note is saved.")}
 
 
-def _entropy(visit: Visit) -> str:
-    return Joining.from_text({"entropy": visit.text("entropy")}).entropy
+def _entropy(visit: Visit) -> str | None:
+    return Joining.from_text({"entropy": visit.text("entropy") or None}).entropy
 
 
 def _back(visit: Visit, section: str | None = None) -> Response:

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from expacity_engine.phrase import Language, Listed, Moment, Phrase
 from expacity_engine.wording import amounts, cards, full_stop, position, turns
 
-from ..api.routing import current_host
+from ..api.current import current_host
 
 
 def link(name: str, /, **values: Any) -> str:

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from expacity_engine.phrase import Phrase
+
+from ..refusals import BadValue
 from ..store.tables import Player
 
 MAX_QUIET_HOURS = 12
@@ -17,17 +20,19 @@ _QUIET = re.compile(rf"{_TIME} ?(?:-|–|to) ?{_TIME}")
 
 
 def read_quiet(text: str) -> tuple[time, time] | None:
-    """The start and end in `22:00-07:00` or `22-7`; None for `off`. Raises `ValueError`."""
+    """The start and end in `22:00-07:00` or `22-7`; None for `off`. Raises `BadValue`."""
     if text.lower() == "off":
         return None
     match = _QUIET.fullmatch(text)
     if not match:
-        raise ValueError("write quiet hours as 22:00-07:00, or off")
+        raise BadValue(Phrase("write quiet hours as 22:00-07:00, or off"))
     numbers = [int(number or 0) for number in match.groups()]
     start, end = (time(0 if h == 24 else h, m) for h, m in (numbers[:2], numbers[2:]))
     minutes = ((end.hour - start.hour) * 60 + end.minute - start.minute) % (24 * 60)
     if not 0 < minutes <= MAX_QUIET_HOURS * 60:
-        raise ValueError(f"quiet hours last from a minute to {MAX_QUIET_HOURS} hours a day")
+        raise BadValue(
+            Phrase("quiet hours last from a minute to {most} hours a day", most=MAX_QUIET_HOURS)
+        )
     return start, end
 
 

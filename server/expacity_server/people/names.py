@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from expacity_engine.errors import excerpt
+from expacity_engine.phrase import Phrase
 
 from ..refusals import Invalid
 
@@ -27,9 +28,15 @@ def is_name(text: str) -> bool:
 def read_name(text: str) -> str:
     name = unicodedata.normalize("NFC", text.strip())
     if not is_name(name):
-        rule = f"use 1 to {MAX_NAME} letters, digits, dots, hyphens or underscores, with no spaces"
-        why = "it is reserved; pick another" if key(name) in _RESERVED else rule
-        raise Invalid("bad-name", f"'{excerpt(text)}' cannot be a name: {why}")
+        why = Phrase(
+            "use 1 to {most} letters, digits, dots, hyphens or underscores, with no spaces",
+            most=MAX_NAME,
+        )
+        if key(name) in _RESERVED:
+            why = Phrase("it is reserved; pick another")
+        raise Invalid(
+            "bad-name", Phrase("'{text}' cannot be a name: {why}", text=excerpt(text), why=why)
+        )
     return name
 
 
@@ -37,3 +44,8 @@ def from_address(address: str) -> str:
     """A name to start a guest with: the first word of their address."""
     word = re.split(r"[^a-z0-9]", address)[0][: MAX_NAME - 8]
     return word if is_name(word) else "guest"
+
+
+def erased(seat: int) -> str:
+    """What an erased account's seat is called. No player's name can have the colon."""
+    return f"erased:{seat + 1}"

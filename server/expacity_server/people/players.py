@@ -3,19 +3,20 @@
 from sqlmodel import col
 
 from expacity_engine.errors import excerpt
+from expacity_engine.phrase import Phrase
 
 from ..addresses import read_address
 from ..host import Transaction
-from ..refusals import Conflict, Forbidden, Invalid
-from ..store.tables import Player, Seat
+from ..refusals import BadValue, Conflict, Forbidden, Invalid
+from ..store.tables import Player, Seat, Tenure
 from . import names
 
 
 def valid_address(text: str) -> str:
     try:
         return read_address(text)
-    except ValueError as error:
-        raise Invalid("bad-address", str(error)) from None
+    except BadValue as error:
+        raise Invalid("bad-address", error.phrase) from None
 
 
 def is_guest(player: Player) -> bool:
@@ -51,10 +52,12 @@ def invitee(tx: Transaction, who: str) -> Player:
     if "@" not in who:
         raise Invalid(
             "no-such-player",
-            f"nobody here is called '{excerpt(who)}'; invite them by their mail address",
+            Phrase(
+                "nobody here is called '{who}'; invite them by their mail address", who=excerpt(who)
+            ),
         )
     if tx.settings.signup == "closed":
-        raise Forbidden("signup-closed", "this server takes no new players; ask its host")
+        raise Forbidden("signup-closed", Phrase("this server takes no new players; ask its host"))
     address = valid_address(who)
     while not (guest := tx.get(Player, email=address)):
         name = _free_name(tx, names.from_address(address))
@@ -74,6 +77,7 @@ def _vacate(tx: Transaction, name: str) -> str:
 def _set_name(tx: Transaction, player: Player, name: str) -> None:
     tx.update(player, name=name, name_key=names.key(name))
     tx.update_all(Seat, col(Seat.player_id) == player.id, name=name)
+    tx.update_all(Tenure, col(Tenure.player_id) == player.id, name=name)
 
 
 def _free_name(tx: Transaction, stem: str) -> str:
@@ -85,4 +89,7 @@ def _free_name(tx: Transaction, stem: str) -> str:
 
 
 def _taken(name: str) -> Conflict:
-    return Conflict("name-taken", f"'{name}' is taken; pick another name, or sign in if it is you")
+    return Conflict(
+        "name-taken",
+        Phrase("'{name}' is taken; pick another name, or sign in if it is you", name=name),
+    )

@@ -3,11 +3,14 @@
 import base64
 import hashlib
 import secrets
+from collections.abc import Iterable
 from typing import Literal
 
 import sqlalchemy as sa
+from sqlmodel import col, select
 
 from expacity_engine.api_documents import TokenDoc
+from expacity_engine.phrase import Phrase
 
 from ..host import Transaction
 from ..refusals import Invalid, NotFound, NotSignedIn
@@ -57,8 +60,7 @@ def issue(
 ) -> str:
     """A new secret. `address` is the one that using it will confirm."""
     secret, lifetime = new_secret(), LIFETIMES[purpose]
-    tx.insert(
-        Token,
+    token = Token(
         digest=digest(secret),
         player_id=player.id,
         purpose=purpose,
@@ -67,6 +69,7 @@ def issue(
         created_at=tx.now,
         expires_at=lifetime and tx.now + lifetime,
     )
+    tx.session.add(token)
     return secret
 
 
@@ -74,28 +77,28 @@ def bearer(tx: Transaction, secret: str) -> Player:
     """Whose API token this is."""
     for player in tx.fetch(Player, _BEARER, {"digest": digest(secret)}):
         return player
-    raise NotSignedIn("not-signed-in", "this token is not valid; run 'expacity login'")
+    raise NotSignedIn("not-signed-in", Phrase("this token is not valid; run 'expacity login'"))
 
 
 def valid(tx: Transaction, secret: str, *purposes: Purpose) -> Token | None:
     """The token that a secret stands for, unless it has expired. This does not use it up."""
-    token = tx.get(Token, digest=digest(secret))
+    token = tx.session.get(Token, digest(secret))
     is_valid = token and token.purpose in purposes and (token.expires_at or 0) >= tx.now
     return token if is_valid else None
 
 
 def redeem(tx: Transaction, code: str, *purposes: Purpose) -> Token:
     """Use up a mailed code."""
-    token = tx.get(Token, digest=digest(code), lock=True)
+    token = tx.session.get(Token, digest(code), with_for_update=True)
     if not token or token.purpose not in purposes or (token.expires_at or 0) < tx.now:
-        raise Invalid("bad-code", "this code is wrong, used or too old; ask for a new one")
-    tx.delete(Token, digest=token.digest)
+        raise Invalid("bad-code", Phrase("this code is wrong, used or too old; ask for a new one"))
+    tx.session.delete(token)
     return token
 
 
 def listing(tx: Transaction, player: Player) -> list[TokenDoc]:
     """A player's API tokens, oldest first."""
-    tokens = sorted(tx.all(Token, player_id=player.id, purpose="api"), key=lambda t: t.created_at)
+    tokens = _for_api(tx, player)
     return [{"id": t.digest[:_ID_LENGTH], "created_at": stamp(t.created_at)} for t in tokens]
 
 
@@ -109,8 +112,13 @@ def revoke(tx: Transaction, player: Player, token_id: str) -> None:
     if token_id == "all":
         tx.delete(Token, player_id=player.id)
         return
-    for token in tx.all(Token, player_id=player.id, purpose="api"):
+    for token in _for_api(tx, player):
         if token.digest[:_ID_LENGTH] == token_id:
-            tx.delete(Token, digest=token.digest)
+            tx.session.delete(token)
             return
-    raise NotFound("no-such-token", "you have no token with that id; list them first")
+    raise NotFound("no-such-token", Phrase("you have no token with that id; list them first"))
+
+
+def _for_api(tx: Transaction, player: Player) -> Iterable[Token]:
+    own = select(Token).where(Token.player_id == player.id, Token.purpose == "api")
+    return tx.session.exec(own.order_by(col(Token.created_at), Token.digest)).all()

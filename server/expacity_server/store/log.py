@@ -7,8 +7,10 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from expacity_engine import State, evolve
+from expacity_engine.cards import RuleSet
 from expacity_engine.folding import fold
 from expacity_engine.log import Entry, decode_all
+from expacity_engine.phrase import Phrase
 
 from ..refusals import Unavailable
 from .rows import Rows, table_of
@@ -32,8 +34,11 @@ class DamagedLog(Unavailable):
     """A log that cannot be folded."""
 
     def __init__(self, game: str, cause: str) -> None:
-        detail = f"the log of {game} cannot be read; ask the host to run 'expacity admin check'"
-        super().__init__("damaged-game", detail)
+        why = Phrase(
+            "the log of {game} cannot be read; ask the host to run 'expacity admin check'",
+            game=game,
+        )
+        super().__init__("damaged-game", why)
         self.cause = cause
 
 
@@ -56,6 +61,11 @@ def state_at(rows: Rows, game: str, version: int) -> State:
     """A game after so many events, rebuilt from its log alone."""
     found = rows.run(_BODIES, {"game": game, "after": 0, "upto": version})
     return _fold(game, None, [body for (body,) in found], version)
+
+
+def rules_of(rows: Rows, game: str) -> RuleSet:
+    """The cards that a game's first event pins."""
+    return state_at(rows, game, 1).table.rules
 
 
 def fold_entries(game: str, whole: Sequence[Entry]) -> State:

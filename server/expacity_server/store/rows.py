@@ -1,21 +1,24 @@
-"""Reading and writing rows inside one transaction.
+"""Reading and writing rows inside one transaction, in one of two ways.
 
-Rows are SQLModel instances, but the statements are SQLAlchemy Core's and are built once: an ORM
-session would cost more than all the rest of an order. Change a row only through `update`.
+What an order touches (players, games, seats, the log) goes through statements that are built once,
+since an ORM session would cost more than all the rest of an order. Such rows belong to no session:
+change them through `update`. Every other table goes through `session`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar, Unpack, overload
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import class_mapper
-from sqlmodel import SQLModel
+from sqlmodel import Session, SQLModel
 
 from . import prepared
+from .changes import GameChanges, PlayerChanges, ResponseChanges, SeatChanges
 from .prepared import Values
+from .tables import Game, IdempotentResponse, Player, Seat
 
 Row = TypeVar("Row", bound=SQLModel)
 
@@ -29,6 +32,31 @@ class Rows:
     def __init__(self, connection: sa.Connection, *, writing: bool) -> None:
         self.connection = connection
         self.writing = writing
+        self._session: Session | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if self._session:
+            try:
+                if not failure:
+                    self._session.commit()
+            finally:
+                with suppress(sa.exc.SQLAlchemyError):
+                    self._session.close()
+
+    @property
+    def session(self) -> Session:
+        """A session inside this transaction. It is flushed for you; never commit it."""
+        if self._session is None:
+            # In a savepoint of its own, or a failed flush would undo all that shares the commit.
+            self._session = Session(
+                self.connection,
+                expire_on_commit=False,
+                join_transaction_mode="create_savepoint" if self.writing else "rollback_only",
+            )
+        return self._session
 
     def get(self, model: type[Row], *, lock: bool = False, **equal: object) -> Row | None:
         """The first matching row. With `lock`, other writers wait for this transaction."""
@@ -45,7 +73,7 @@ class Rows:
         """Lock a row that is about to be deleted, so that nothing new can come to refer to it."""
         table = table_of(type(row))
         same = (key == getattr(row, key.name) for key in table.primary_key)
-        self.connection.execute(sa.select(*table.primary_key).where(*same).with_for_update()).all()
+        self._execute(sa.select(*table.primary_key).where(*same).with_for_update()).all()
 
     def all(self, model: type[Row], **equal: object) -> list[Row]:
         """Every matching row, in the order of its key."""
@@ -64,7 +92,7 @@ class Rows:
         query = sa.select(table_of(model)).where(*conditions).order_by(*order_by)
         query = query.limit(limit).offset(offset)
         query = query.with_for_update(skip_locked=True) if claim else query
-        return _as_rows(model, self.connection.execute(query).all())
+        return _as_rows(model, self._execute(query).all())
 
     def insert(self, model: type[Row], **values: object) -> Row:
         return self.fetch(model, _insert(model), values)[0]
@@ -74,6 +102,14 @@ class Rows:
         rows = self.fetch(model, _insert_new(model, self.connection.dialect.name), values)
         return rows[0] if rows else None
 
+    @overload
+    def update(self, row: Player, **changes: Unpack[PlayerChanges]) -> None: ...
+    @overload
+    def update(self, row: Game, **changes: Unpack[GameChanges]) -> None: ...
+    @overload
+    def update(self, row: Seat, **changes: Unpack[SeatChanges]) -> None: ...
+    @overload
+    def update(self, row: IdempotentResponse, **changes: Unpack[ResponseChanges]) -> None: ...
     def update(self, row: SQLModel, **changes: object) -> None:
         statement, keys = _update(type(row))
         known = vars(row)
@@ -81,16 +117,27 @@ class Rows:
         known.update(changes)
 
     def update_all(self, model: type[SQLModel], *conditions: Any, **changes: object) -> None:
-        self.connection.execute(table_of(model).update().where(*conditions).values(changes))
+        self._execute(table_of(model).update().where(*conditions).values(changes))
 
     def delete(self, model: type[SQLModel], *conditions: Any, **equal: object) -> int:
         """Delete the matching rows, and say how many there were."""
         statement = table_of(model).delete().where(*conditions).filter_by(**equal)
-        return self.connection.execute(statement).rowcount
+        return self._execute(statement).rowcount
 
-    def savepoint(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
         """A part of the transaction that an exception takes back alone."""
-        return savepoint(self.connection)
+        if self._session:
+            self._session.commit()  # This ends only its savepoint, which must nest within ours.
+        with savepoint(self.connection):
+            try:
+                yield
+                if self._session:
+                    self._session.commit()
+            except BaseException:
+                if self._session:
+                    self._session.rollback()
+                raise
 
     def fetch(self, model: type[Row], statement: sa.Executable, values: Values) -> list[Row]:
         """Like `run`, for a statement that gives all the columns of one table."""
@@ -98,7 +145,16 @@ class Rows:
 
     def run(self, statement: sa.Executable, *each: Values) -> list[Sequence[Any]]:
         """The quick way to run a statement that is built only once."""
+        self._flush()
         return prepared.run(self.connection, statement, *each)
+
+    def _execute(self, statement: sa.Executable) -> sa.CursorResult[Any]:
+        self._flush()
+        return self.connection.execute(statement)
+
+    def _flush(self) -> None:
+        if self._session:
+            self._session.flush()
 
 
 @contextmanager

@@ -3,10 +3,14 @@
 Whatever can name a person lives outside `game_event`, and goes when its player is deleted.
 """
 
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import JSON, Double, Index, text
+from sqlalchemy import JSON, Double, Index, String, text
 from sqlmodel import Field, SQLModel
+from typing_extensions import TypedDict
+
+from expacity_engine.api_documents import SeatState
+from expacity_engine.places import Place
 
 SQLModel.metadata.naming_convention = {
     "ix": "ix_%(column_0_label)s",
@@ -15,11 +19,18 @@ SQLModel.metadata.naming_convention = {
     "pk": "pk_%(table_name)s",
 }
 
+MailSetting = Literal["each", "digest", "off"]
+DeliveryStatus = Literal["queued", "bundled", "sent", "failed", "dropped"]
+
 _SET_ASIDE = text("fault IS NOT NULL")
 
 
 def _moment(**options: Any) -> Any:
     return Field(sa_type=Double, **options)
+
+
+def _parent(table: str, **options: Any) -> Any:
+    return Field(foreign_key=f"{table}.id", ondelete="CASCADE", **options)
 
 
 def _player(ondelete: Any = "CASCADE", **options: Any) -> Any:
@@ -43,7 +54,7 @@ class Player(SQLModel, table=True):
     bounce: str | None = None
     """Why mail to `email` failed for good."""
     autokeep: bool = False
-    mail: str = "each"
+    mail: MailSetting = Field(default="each", sa_type=String)
     timezone: str = "UTC"
     quiet: str = "off"
     vacation_until: float = _moment(default=0)
@@ -86,6 +97,8 @@ class Game(SQLModel, table=True):
     advice: bool
     public: bool = Field(index=True)
     rematch_id: str | None = None
+    finished_at: float | None = _moment(default=None)
+    """When it ended or was cancelled."""
 
     version: int = 0
     link: str = ""
@@ -109,14 +122,21 @@ class Game(SQLModel, table=True):
     """Why the log could not be read. Such a game is set aside."""
 
 
+class StoredPlan(TypedDict):
+    """Orders for one later turn. `least` is what each roof must score, if the plan is guarded."""
+
+    orders: str
+    turn: int
+    least: dict[Place, int]
+
+
 class Seat(SQLModel, table=True):
-    """Who sits at one number of a game. Seat 0 is the creator's."""
+    """Who now sits at one number of a game. Seat 0 is the creator's."""
 
     game_id: str = Field(foreign_key="game.id", primary_key=True)
     number: int = Field(primary_key=True)
     name: str
-    state: str
-    """`open`, `invited`, `joined`, `declined` or `expired`."""
+    state: SeatState = Field(sa_type=String)
     player_id: int | None = _player("SET NULL", default=None)
     substitute_id: int | None = _player("SET NULL", default=None)
     """Who has been offered this seat as a substitute."""
@@ -126,8 +146,23 @@ class Seat(SQLModel, table=True):
     reminded: bool = False
     missed: int = 0
     wants_cancel: bool = False
-    plan: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    plan: StoredPlan | None = Field(default=None, sa_type=JSON)
     note: str = ""
+    heard_at: float = _moment(default=0)
+    heard_id: int = 0
+    """With `heard_at`, the last remark that a mail has brought to this seat's player."""
+
+
+class Tenure(SQLModel, table=True):
+    """Who held a seat from which event to which. Number 0 began it."""
+
+    game_id: str = Field(foreign_key="game.id", primary_key=True)
+    seat: int = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    name: str
+    player_id: int | None = _player("SET NULL", default=None)
+    first_event: int
+    last_event: int | None = None
 
 
 class GameEvent(SQLModel, table=True):
@@ -147,41 +182,71 @@ class GameEvent(SQLModel, table=True):
 class Talk(SQLModel, table=True):
     """One remark at a game's table."""
 
-    id: int = Field(primary_key=True)
+    id: int = Field(default=None, primary_key=True)
     game_id: str = Field(foreign_key="game.id", index=True)
     player_id: int = _player()
     said_at: float = _moment()
     text: str
 
 
-class Mail(SQLModel, table=True):
-    """The outbox, and afterwards the memory of what a reply would be about."""
+class StoredNotice(SQLModel, table=True):
+    """Something that a player should hear. `notices.kinds` gives `kind` and `facts` their types."""
 
-    __table_args__ = (Index("ix_mail_due", "status", "send_at"),)
+    __tablename__ = "notice"
 
-    id: int = Field(primary_key=True)
-    secret: str = Field(unique=True)
-    """Names this mail in its reply address and `Message-ID`."""
+    id: int = Field(default=None, primary_key=True)
     kind: str
+    facts: dict[str, Any] = Field(sa_type=JSON)
     player_id: int = _player()
-    address: str
     game_id: str | None = Field(default=None, index=True)
     seat: int | None = None
     turn: int | None = None
-    facts: dict[str, Any] = Field(sa_type=JSON)
-    """What this kind of mail says besides the position."""
-    digest: bool = False
-    status: str = "queued"
-    """`queued`, `bundled` into a digest that is queued, `sent`, `failed` or `dropped`."""
-    created_at: float = _moment()
+    """With `seat`, which is its reader's: where the game stood."""
+    about_id: int | None = _player("SET NULL", default=None)
+    other_id: int | None = _player("SET NULL", default=None)
+    """With `about_id`, the people whom it names. No name is stored, so erasure leaves none."""
+    created_at: float = _moment(index=True)
+
+
+class Destination(SQLModel, table=True):
+    """Where a player hears news besides mail, whose address and settings are in their own row."""
+
+    player_id: int = _parent("player", primary_key=True)
+    channel: str = Field(primary_key=True)
+    address: str = Field(primary_key=True)
+
+
+class Delivery(SQLModel, table=True):
+    """One notice on its way through one channel."""
+
+    # A sender must never settle a new row under the id of one that was erased meanwhile.
+    __table_args__ = (Index("ix_delivery_due", "status", "send_at"), {"sqlite_autoincrement": True})
+
+    id: int = Field(default=None, primary_key=True)
+    notice_id: int = _parent("notice", index=True)
+    channel: str
+    address: str
+    for_digest: bool = False
+    digest_id: int | None = Field(default=None, index=True)
+    """The delivery that this one is `bundled` into."""
+    status: DeliveryStatus = Field(default="queued", sa_type=String)
     send_at: float = _moment()
-    """When to try next. A sender moves it on, as a lease."""
+    """When to try next, or when it was settled. A sender moves it on, as a lease."""
     attempts: int = 0
     failing_at: float | None = _moment(default=None)
     """When the first try failed."""
     deferred_at: float | None = _moment(default=None)
     """When the recipient's side first asked us to try later."""
     error: str | None = None
+
+
+class ReplySecret(SQLModel, table=True):
+    """What names a mail in its reply address and `Message-ID`, and so proves a reply's right."""
+
+    __tablename__ = "reply_secret"
+
+    delivery_id: int = _parent("delivery", primary_key=True)
+    secret: str = Field(unique=True)
     used: bool = False
     """Whether a reply to this mail has played orders."""
 
@@ -201,7 +266,7 @@ class IdempotentResponse(SQLModel, table=True):
 
     __tablename__ = "idempotent_response"
 
-    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
+    player_id: int = _parent("player", primary_key=True)
     key: str = Field(primary_key=True)
     request: str
     status: int = 0

@@ -18,6 +18,14 @@ _ANYWHERE = re.compile(
     r"|(?:Or else|To give up|Open the game|Your own reminder):)|mailto:[^?]*",
     re.MULTILINE,
 )
+_REWORDED = {
+    r" wins\.$": " won.",
+    r"^Up to your draw, (\d+) orders stand\.": (
+        r"The first \1 orders stand, since a draw cannot be taken back."
+    ),
+    r"^The game is cancelled\.$": "The game was cancelled.",
+}
+"""Where mail gave up its own words for those that the shell and the page share."""
 
 
 def read(raw):
@@ -39,6 +47,8 @@ def gists(mails, stored_secrets):
 
 
 def _key_lines(body):
+    for then, now in _REWORDED.items():
+        body = re.sub(then, now, body, flags=re.MULTILINE)
     opening, *sections = _HEADING.split(body.replace("’", "'"))
     yield from filter(None, opening.splitlines())
     for heading, section in zip(sections[::2], sections[1::2], strict=True):

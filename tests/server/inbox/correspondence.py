@@ -1,10 +1,11 @@
-"""Replying to rows of the outbox."""
+"""Replying to mail, and looking at the answers before they are worded."""
 
 from expacity_server.inbox.receiving import receive
 from tests.support.replies import compose
 
 
 def reply_to(mail, text, **headers):
+    assert mail.secret
     named = {name.replace("_", "-"): value for name, value in headers.items()}
     usual = {"From": mail.address, "To": f"expacity+{mail.secret}@example.org"}
     return bytes(compose(text, headers=usual | named))
@@ -17,13 +18,19 @@ class Post:
         self.club = club
         self.game = club.game("ann", "bob")
         self.mover, self.waiter = club.mover(self.game), club.waiter(self.game)
-        self.turn_mail = club.mails(kind="turn")[-1]
+        self.turn_mail = self.sent(club.mails(kind="turn")[-1])
         self.whole_turn = self.mover.plain_turn(self.game)
         self.zoning = self.whole_turn.partition(";")[0]
 
     @property
     def table(self):
         return self.club.match(self.game).table
+
+    def sent(self, mail):
+        """The mail once it has gone out, with its secret."""
+        if not mail.secret:
+            self.club.send_mail()
+        return self.club.mails(id=mail.id)[0]
 
     def deliver(self, raw):
         """The answer that a mail gets, if any."""
@@ -38,4 +45,4 @@ class Post:
         return answers[0] if answers else None
 
     def reply(self, text, mail=None, **headers):
-        return self.deliver(reply_to(mail or self.turn_mail, text, **headers))
+        return self.deliver(reply_to(self.sent(mail) if mail else self.turn_mail, text, **headers))

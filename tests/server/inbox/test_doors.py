@@ -61,7 +61,7 @@ def test_imap_reconnects_after_a_renumbering_and_two_workers_play_each_mail_once
         [receipt] = post.club.mails(kind="receipt")
 
         dovecot.renumber("expacity")
-        dovecot.deliver(US, reply_to(receipt, "take"))
+        dovecot.deliver(US, reply_to(post.sent(receipt), "take"))
         for _ in range(2):
             [future.exception() for future in [pool.submit(door.look) for door in doors]]
     assert post.table.actions_left == 1
@@ -94,7 +94,7 @@ def test_imap_gives_up_on_a_server_that_says_nothing(monkeypatch):
 
 def test_nobody_is_timed_out_while_the_inbox_is_down_and_that_time_is_given_back(post, dovecot):
     club = post.club
-    club.accept_mail()
+    club.send_mail()
     poller = Poller(club.host, dovecot.url("expacity"), club.timekeeper)
     with closing(poller.door):
         poller.attend(club.host)
@@ -111,7 +111,7 @@ def test_nobody_is_timed_out_while_the_inbox_is_down_and_that_time_is_given_back
 
 def test_a_reply_that_waits_in_the_inbox_is_read_before_time_is_called(post, dovecot):
     club = post.club
-    club.accept_mail()
+    club.send_mail()
     club.wait(3 * DAY - 1)
     dovecot.deliver(US, reply_to(post.turn_mail, post.whole_turn))
     club.now += 2

@@ -11,18 +11,12 @@ import pytest
 from expacity_engine import Unreadable
 from expacity_server.inbox.markup import html_to_text
 from expacity_server.mail.frame import CLOSING
-from expacity_server.mail.sender import send_due
-from expacity_server.mail.wording import _KINDS
+from expacity_server.mail.wording import KINDS
 from expacity_server.times import HOUR
 from tests.server.inbox.correspondence import Post
 from tests.server.inbox.reading import PLAYED, TURN, asked, asked_in
 from tests.support.club import Club
 from tests.support.replies import HTML_QUOTES, PLAIN_QUOTES, as_html, compose, wrapped
-
-
-def send(club):
-    while send_due(club.host):
-        pass
 
 
 def cause_every_kind(club):
@@ -50,7 +44,7 @@ def cause_every_kind(club):
     ]
     for step in steps:
         step()
-        send(club)
+        club.send_mail()
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +63,10 @@ def body(mail, kind):
 
 
 def test_every_kind_of_mail_is_among_those_tried(sent):
-    assert {mail["X-Expacity-Kind"] for mail in sent} >= {*_KINDS, "digest"} - {"info"}
+    assert {mail["X-Expacity-Kind"] for mail in sent} >= {
+        "refusal",
+        *(k.name for k in KINDS.values()),
+    } - {"info"}
 
 
 @pytest.mark.parametrize("style", PLAIN_QUOTES)

@@ -13,7 +13,7 @@ ELSEWHERE = "ann@work.example"
 def test_a_reply_plays_and_gets_a_receipt(post):
     receipt = post.reply(post.whole_turn)
     assert (receipt.kind, receipt.address) == ("receipt", post.mover.email)
-    assert (receipt.facts["applied"], post.table.turn) == (4, 2)
+    assert (receipt.notice.applied, post.table.turn) == (4, 2)
 
 
 def test_a_half_played_turn_goes_on_in_a_reply_to_its_receipt(post):
@@ -24,8 +24,8 @@ def test_a_half_played_turn_goes_on_in_a_reply_to_its_receipt(post):
 
 def test_orders_stand_up_to_a_draw_and_the_refusal_says_how_many(post):
     refusal = post.reply(f"{post.zoning}; take 3; end; take")
-    assert (refusal.kind, refusal.facts["applied"], post.table.phase) == ("refusal", 3, "planning")
-    assert "earlier reply" in post.reply("keep 1").facts["error"]
+    assert (refusal.kind, refusal.notice.applied, post.table.phase) == ("refusal", 3, "planning")
+    assert "earlier reply" in str(post.reply("keep 1").notice.error)
     assert post.reply("keep 1", refusal).kind == "receipt"
 
 
@@ -45,9 +45,9 @@ def test_a_resend_plays_nothing_and_gets_a_position_that_can_be_answered(post):
 
 def test_a_reply_about_an_earlier_turn_plays_nothing(post):
     post.mover.take_turn(post.game)
-    assert f"{post.waiter.name}'s turn" in post.reply(post.whole_turn).facts["error"]
+    assert f"{post.waiter.name}'s turn" in str(post.reply(post.whole_turn).notice.error)
     post.waiter.take_turn(post.game)
-    assert "not about this turn" in post.reply(post.mover.plain_turn(post.game)).facts["error"]
+    assert "not about this turn" in str(post.reply(post.mover.plain_turn(post.game)).notice.error)
     assert (post.table.turn, post.table.phase) == (3, "zoning")
 
 
@@ -60,7 +60,7 @@ def test_the_same_mail_plays_once_even_when_it_comes_four_times_at_once(post, he
 
 
 def test_of_racing_replies_to_one_mail_one_plays(post):
-    receipt = post.reply(post.zoning)
+    receipt = post.sent(post.reply(post.zoning))
     with ThreadPoolExecutor(3) as pool:
         pool.map(lambda _: receive(post.club.host, reply_to(receipt, "take")), range(3))
     assert post.table.actions_left == 2
@@ -131,6 +131,8 @@ def bounce(mail, action):
 
 
 def test_a_bounce_marks_the_address_and_starts_the_clock_until_the_player_writes(post):
+    with post.club.host.write() as tx:  # As when the bounce overtakes the sender's own record.
+        tx.connection.exec_driver_sql("UPDATE game SET clock_runs = false")
     assert post.deliver(bounce(post.turn_mail, "delayed")) is None
     assert post.mover.ok("GET", "/me")["bounce"] is None
     assert post.deliver(bounce(post.turn_mail, "failed")) is None
@@ -142,7 +144,7 @@ def test_a_bounce_marks_the_address_and_starts_the_clock_until_the_player_writes
 
 def test_a_mail_past_the_limits_gets_a_refusal_that_names_them(post):
     raw = reply_to(post.turn_mail, post.whole_turn) + b"\n" * 200_000
-    assert "too large" in post.deliver(raw).facts["error"]
+    assert "too large" in str(post.deliver(raw).notice.error)
 
 
 def break_after_playing(monkeypatch, error):

@@ -9,9 +9,9 @@ def invite(club, address="cy@example.org"):
 def test_a_guest_joins_by_reply_and_then_gets_the_invitations_that_were_held(post):
     game, invitation = invite(post.club)
     invite(post.club)
-    assert "write 'join'" in post.reply("I am away.", invitation).facts["error"]
+    assert "write 'join'" in str(post.reply("I am away.", invitation).notice.error)
     assert len(post.club.mails(kind="invitation", address="cy@example.org")) == 1
-    assert post.reply("Join", invitation).facts["done"] == [f"You have joined {game}."]
+    assert [*map(str, post.reply("Join", invitation).notice.done)] == [f"You have joined {game}."]
     assert post.club.match(game).table.status == "running"
     assert len(post.club.mails(kind="invitation", address="cy@example.org")) == 2
 
@@ -26,18 +26,18 @@ def test_whoever_declines_sees_no_more_of_the_game(post):
 @pytest.mark.parametrize("word", ["hint", "help"])
 def test_looking_plays_nothing_and_its_answer_takes_orders(post, word):
     answer = post.reply(word)
-    assert answer.facts[word]
+    assert getattr(answer.notice, word)
     assert post.reply(post.whole_turn, answer).kind == "receipt"
 
 
 def test_there_is_no_hint_without_advice(post):
     post.club.game("ann", "bob", advice=False)
-    assert "without hints" in post.reply("hint", post.club.mails(kind="turn")[-1]).facts["error"]
+    assert "without hints" in str(post.reply("hint", post.club.mails(kind="turn")[-1]).notice.error)
 
 
 def test_a_preview_stores_nothing(post):
     version = post.table.version
-    assert post.reply(f"preview\n{post.whole_turn}").facts["preview"] == post.whole_turn.lower()
+    assert post.reply(f"preview\n{post.whole_turn}").notice.preview == post.whole_turn.lower()
     assert post.table.version == version
 
 
@@ -55,7 +55,7 @@ def test_words_fall_with_the_orders_that_they_came_with(post):
 
 def test_a_failing_word_after_a_draw_is_no_way_to_peek(post):
     errors = {
-        post.reply(f"{post.zoning}; take 3; end; keep {wish}\ndecline").facts["error"]
+        str(post.reply(f"{post.zoning}; take 3; end; keep {wish}\ndecline").notice.error)
         for wish in ("R", "C", "park")
     }
     assert (len(errors), post.table.phase) == (1, "zoning")
@@ -65,7 +65,7 @@ def test_a_plan_sent_in_reply_to_an_old_mail_plays_when_the_turn_comes(post):
     post.reply(post.whole_turn)
     tile = post.mover.view(post.game)["you"]["hand"][0]
     post.reply(f"plan\nzone {tile} S1 or W1 or E1 or N1\ntake 3\nend\nkeep best")
-    assert "Your plan for turn 3" in post.reply("plan").facts["done"][0]
+    assert "Your plan for turn 3" in str(post.reply("plan").notice.done[0])
     post.waiter.take_turn(post.game)
     assert post.table.turn == 4
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 from expacity_server.inbox.receiving import receive
-from expacity_server.mail.sender import send_due
+from tests.support.outbox import send_due
 from tests.support.replies import compose
 
 

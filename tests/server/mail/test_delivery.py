@@ -12,10 +12,13 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
+from expacity_server.delivery import queue, sender
 from expacity_server.host import Host
-from expacity_server.mail import queue, relay, sender, stuck, wording
+from expacity_server.mail import channel, relay, wording
+from expacity_server.operations.outbox import report
 from expacity_server.times import DAY, HOUR
 from tests.server.mail.post import Post
+from tests.support.outbox import send_due
 from tests.support.processes import until
 from tests.support.smtp import Smtp
 
@@ -36,7 +39,7 @@ def bounce(member):
 
 def outbox(club):
     with club.host.read() as tx:
-        return "\n".join(stuck.report(tx))
+        return "\n".join(report(tx))
 
 
 @pytest.fixture
@@ -70,7 +73,7 @@ def test_the_clock_starts_when_the_turn_mail_is_accepted(club, post):
 
 def test_with_no_relay_mail_goes_into_a_maildir(club, tmp_path):
     game = club.game("ann", "bob")
-    sender.send_due(club.host)
+    send_due(club.host)
     (mail,) = mailbox.Maildir(tmp_path / "mail")
     assert mail["X-Expacity-Game"] == game
 
@@ -117,7 +120,7 @@ def test_a_server_that_says_nothing_is_left(club, monkeypatch):
     with create_server(("127.0.0.1", 0)) as silent:
         club.restart(mail_url=f"smtp://127.0.0.1:{silent.getsockname()[1]}")
         club.game("ann", "bob")
-        sender.send_due(club.host)
+        send_due(club.host)
     assert "timed out" in outbox(club)
 
 
@@ -255,7 +258,7 @@ def test_a_burst_shares_a_connection(club, monkeypatch):
 def test_a_mail_that_cannot_be_written_blocks_no_other(club, post, monkeypatch):
     broken, sound = club.game("ann", "bob"), club.game("ann", "bob")
     monkeypatch.setattr(
-        sender, "word", lambda m, s: 1 / 0 if m.game_id == broken else wording.word(m, s)
+        channel, "word", lambda d: 1 / 0 if d.head.row.game_id == broken else wording.word(d)
     )
     assert [mail["X-Expacity-Game"] for mail in post.send()] == [sound]
     assert "could not be written: ZeroDivisionError" in outbox(club)
@@ -270,7 +273,7 @@ def test_racing_workers_send_each_mail_once(club, post, smtp):
 
     def work(_):
         with closing(Host(club.host.settings, club.host.clock)) as host:
-            while sender.send_due(host):
+            while send_due(host):
                 pass
 
     with ThreadPoolExecutor(4) as pool:
@@ -281,7 +284,7 @@ def test_racing_workers_send_each_mail_once(club, post, smtp):
 
 
 def test_a_slow_server_does_not_outlast_the_lease(club, monkeypatch):
-    monkeypatch.setattr(sender, "RENEW_EVERY", 0.02)
+    monkeypatch.setattr(sender, "RECORD_EVERY", 0.02)
     answer = threading.Event()
 
     class Slow(Smtp):
@@ -305,8 +308,7 @@ def test_a_slow_server_does_not_outlast_the_lease(club, monkeypatch):
 def test_the_mail_of_a_killed_sender_goes_once_its_lease_is_over(club, post):
     club.game("ann", "bob")
     with club.host.write() as tx:
-        while queue.lease(tx):
-            pass
+        assert queue.lease(tx, "mail", [due for due, _ in queue.due(tx, "mail", limit=None)])
     assert post.send() == []
     club.now += 15
     assert len(post.send()) == 1
@@ -314,13 +316,14 @@ def test_the_mail_of_a_killed_sender_goes_once_its_lease_is_over(club, post):
 
 def test_stale_mail_is_dropped(club, post):
     game = club.game("ann", "bob")
-    club.accept_mail()
+    club.send_mail()
     club.wait("60h")
     club.mover(game).take_turn(game)
     club.mover(game).take_turn(game)
     (mail,) = post.send()
     assert turn_row(club, game).secret in mail["Message-ID"]
-    assert [row.kind for row in club.mails(status="dropped")] == ["reminder", "turn"]
+    dropped = [row.kind for row in club.mails(status="dropped")]
+    assert dropped == ["invitation", "reminder", "turn"]
 
 
 def test_news_to_one_who_has_unsubscribed_is_dropped_and_their_clock_starts(club, post):

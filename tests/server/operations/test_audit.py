@@ -12,7 +12,7 @@ ONE_EVENT = "WHERE game_id = :game AND seq = 6"
 def game(club):
     game = club.game("ann", "bob")
     play_a_turn(club, game)
-    club.accept_mail()
+    club.send_mail()
     club.tick()
     return game
 
@@ -91,7 +91,7 @@ def test_a_row_that_is_ahead_of_its_log_is_playable_after_a_rebuild(admin, club,
 @pytest.mark.parametrize("body", ["{", "null", '{"type":"took","v":99}', "[" * 5000])
 def test_an_unreadable_game_is_set_aside_and_stops_nothing_else(club, game, body, caplog):
     sound = club.game("ann", "bob")
-    club.accept_mail()
+    club.send_mail()
     ruin(club, game, body)
     club.wait("4d")
     recovery.retry_all(club.host)
@@ -112,7 +112,7 @@ def test_a_mended_game_comes_back_with_a_whole_turn(club, game):
     mend()
     recovery.retry_all(club.host)
     assert [mail.address for mail in club.mails(kind="turn", status="queued")] == [mover.email]
-    club.accept_mail()
+    club.send_mail()
     club.tick()
     back = row(club, game)
     assert (back.fault, back.turn, back.deadline) == (None, turn, club.now + 3 * DAY)

@@ -151,7 +151,7 @@ def test_a_newer_versions_backup_replaces_nothing(admin, club, backup):
 
 def test_the_time_since_a_backup_is_given_back(club, game, new_database, tmp_path):
     other_url = new_database()
-    club.accept_mail()
+    club.send_mail()
     club.wait("1d")
     before = club.match(game).game
     file = backups.back_up(club.host, tmp_path / "backup.db")

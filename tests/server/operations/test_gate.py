@@ -117,10 +117,12 @@ def test_metrics_show_waiting_mail_and_a_late_scheduler(club):
     late = scrape(club.app)
     assert (late["outbox_age_seconds"], late["scheduler_lag_seconds"]) == (100, 40)
     assert (late["pulse_age_seconds"], late["games_running"], late["database_up"]) == (100, 1, 1)
-    sql(club.host, "UPDATE mail SET failing_at = send_at, send_at = :later", later=club.now + 60)
+    sql(
+        club.host, "UPDATE delivery SET failing_at = send_at, send_at = :later", later=club.now + 60
+    )
     assert scrape(club.app)["outbox_age_seconds"] == 100
     club.wait(60)
-    club.accept_mail()
+    club.send_mail()
     caught_up = scrape(club.app)
     assert (caught_up["outbox_age_seconds"], caught_up["scheduler_lag_seconds"]) == (0, 0)
 

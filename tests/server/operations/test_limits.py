@@ -21,7 +21,7 @@ MANUAL = Path(__file__).parents[3] / "docs/security.md"
         (limits.HINTS, "GET", "/games/GAME/hint", {}),
         (limits.REMARKS, "POST", "/games/GAME/talk", {"text": "Hello"}),
     ],
-    ids=lambda value: getattr(value, "what", ""),
+    ids=lambda value: str(getattr(value, "what", "")),
 )
 def test_a_limit_says_how_long_to_wait_and_then_lifts(club, rate, method, path, body):
     def call():
@@ -44,4 +44,4 @@ def test_a_limit_says_how_long_to_wait_and_then_lifts(club, rate, method, path, 
 def test_the_manual_states_every_rate_limit():
     rates = [rate for rate in vars(limits).values() if isinstance(rate, limits.Rate)]
     stated = re.findall(r"^\| ([^|]+) \| ([\d,]+) in (\d+[smhd]) \|", MANUAL.read_text(), re.M)
-    assert {(r.what, f"{r.most:,}", write_duration(r.seconds)) for r in rates} <= set(stated)
+    assert {(str(r.what), f"{r.most:,}", write_duration(r.seconds)) for r in rates} <= set(stated)

@@ -70,7 +70,7 @@ def test_handled_mail_goes_in_batches(club, monkeypatch):
 def test_mail_stays_while_its_game_goes_on_or_it_is_unsent(club):
     slow, over = club.game("ann", "bob", on_timeout="wait"), club.game("ann", "bob")
     play_a_turn(club, slow)
-    club.accept_mail()
+    club.send_mail()
     for name in ("ann", "bob"):
         club.member(name).ok("POST", f"/games/{over}/cancel")
     everything = len(club.mails())
@@ -83,7 +83,7 @@ def test_mail_stays_while_its_game_goes_on_or_it_is_unsent(club):
 
 def test_an_ignored_invitation_is_the_only_one_for_half_a_year(club):
     game = invite(club)
-    club.accept_mail()
+    club.send_mail()
     club.wait("15d")
     prune(club, days=164)
     invite(club)

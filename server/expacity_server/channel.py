@@ -1,0 +1,89 @@
+"""A way out for notices, such as mail. `delivery/` drives each one that `worker` names."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from .games.match import Match
+from .host import Transaction
+from .notices.kinds import Notice
+from .settings import Settings
+from .store.tables import Delivery, Player, StoredNotice
+
+Draft = TypeVar("Draft")
+
+
+class Undelivered(Exception):
+    """A message was not taken. The text says why, and is safe to show."""
+
+
+class Outage(Undelivered):
+    """The trouble is on our side, and says nothing of the recipient."""
+
+
+class Unreachable(Outage):
+    """Nothing can go: there is no connection, trust or login, or our sender is refused."""
+
+
+class Deferred(Undelivered):
+    """The recipient's side asks us to try later."""
+
+
+class Rejected(Undelivered):
+    """The recipient's side refuses for good."""
+
+
+@dataclass
+class Item:
+    """One notice on its way. It has a `match` if it is about a game that its reader may see."""
+
+    delivery: Delivery
+    row: StoredNotice
+    notice: Notice
+    match: Match | None
+
+
+@dataclass
+class Parcel:
+    """What goes as one message. Its `items` are its `head` alone, or the parts of a digest."""
+
+    player: Player
+    head: Item
+    items: list[Item]
+
+
+class Channel(ABC, Generic[Draft]):
+    """Words notices and sends them. Only `draft` and `send` have to be written."""
+
+    name: ClassVar[str]
+    """What its rows of `Destination` and `Delivery` call it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def wants(self, player: Player, notice: Notice) -> bool:
+        """False drops a notice that the player no longer takes this way."""
+        return True
+
+    @abstractmethod
+    def draft(self, tx: Transaction, parcel: Parcel) -> Draft:
+        """Gather all that the message needs. The transaction only reads."""
+
+    def open(self) -> None:
+        """Get ready for a batch, before any secret is minted. Raises `Unreachable`."""
+
+    def seal(self, tx: Transaction, draft: Draft) -> None:
+        """Store the message's secrets, in the transaction that leases it."""
+
+    @abstractmethod
+    def send(self, draft: Draft) -> None:
+        """Word the message and hand it over, outside any transaction. Raises `Undelivered`."""
+
+    def accepted(self, tx: Transaction, draft: Draft) -> None:
+        """Note what the message has told."""
+
+    def rejected(self, tx: Transaction, draft: Draft, reason: str) -> None:
+        """Note that its address refuses for good."""
+
+    def close(self) -> None:
+        """Let go of what `open` took."""

@@ -1,0 +1,1 @@
+"""Getting notices out through any channel: what is due, leases, retries and digests."""

@@ -1,0 +1,110 @@
+"""Choosing what goes next and drafting it, in one reading of the store."""
+
+import logging
+from dataclasses import dataclass, field
+from typing import Any
+
+from expacity_engine.errors import excerpt
+
+from ..channel import Channel, Item, Parcel, Undelivered
+from ..games import clocks
+from ..games.match import Match
+from ..host import Transaction
+from ..notices import kinds
+from ..notices.kinds import Notice
+from ..store.database import FAILURES
+from ..store.log import DamagedLog
+from ..store.tables import Delivery, Player, StoredNotice
+from . import queue
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Outgoing:
+    """A due delivery. With neither a `draft` nor `trouble`, it has lost its point."""
+
+    delivery: Delivery
+    player: Player
+    draft: Any = None
+    trouble: Undelivered | None = None
+    stale_parts: set[int] = field(default_factory=set)
+
+
+def draft_batch(tx: Transaction, channel: Channel[Any], due: list[queue.Due]) -> list[Outgoing]:
+    """Each game is loaded once. A player's second message about a game waits for the next batch,
+    since what it says depends on whether the first arrived.
+    """
+    games: dict[str, Match] = {}
+    batch: dict[tuple[int, str | None], Outgoing] = {}
+    for delivery, row in due:
+        if (row.player_id, row.game_id) not in batch:
+            outgoing = Outgoing(delivery, tx.one(Player, id=row.player_id))
+            try:
+                _draft(tx, channel, outgoing, row, games)
+            except FAILURES:
+                raise
+            except Exception as error:
+                outgoing.trouble = fault(delivery, error)
+            batch[row.player_id, row.game_id] = outgoing
+    return list(batch.values())
+
+
+def fault(delivery: Delivery, error: Exception) -> Undelivered:
+    """A fault of ours in one message, which must hold up no other."""
+    logger.error("%s %d could not be written", delivery.channel, delivery.id, exc_info=error)
+    return Undelivered(f"it could not be written: {excerpt(repr(error), 200)}")
+
+
+def _draft(
+    tx: Transaction,
+    channel: Channel[Any],
+    outgoing: Outgoing,
+    row: StoredNotice,
+    games: dict[str, Match],
+) -> None:
+    player, fresh = outgoing.player, []
+    head = _item(tx, outgoing.delivery, row, player, games)
+    items = [head]
+    if isinstance(head.notice, kinds.Digest):
+        items = [_item(tx, *part, player, games) for part in queue.parts_of(tx, head.delivery)]
+    for item in items:
+        if channel.wants(player, item.notice) and _still_matters(item, player):
+            fresh.append(item)
+        elif item is not head:
+            outgoing.stale_parts.add(item.delivery.id)
+    if fresh:
+        outgoing.draft = channel.draft(tx, Parcel(player, head, fresh))
+
+
+def _item(
+    tx: Transaction, delivery: Delivery, row: StoredNotice, player: Player, games: dict[str, Match]
+) -> Item:
+    notice = Notice.of(row)
+    try:
+        if row.game_id and row.game_id not in games:
+            games[row.game_id] = Match.load(tx, row.game_id)
+    except DamagedLog:
+        # What shows the game waits until it is mended. The rest goes without it.
+        if isinstance(notice, kinds.News) and not isinstance(notice, kinds.TableNews):
+            raise
+    match = games.get(row.game_id or "")
+    return Item(delivery, row, notice, match if match and match.is_open_to(player) else None)
+
+
+def _still_matters(item: Item, player: Player) -> bool:
+    match = item.match
+    seat = match.seat_of(player) if match else None
+    match item.notice:
+        case kinds.ConfirmAddress():
+            return item.delivery.address == player.pending_email
+        case kinds.SeatOffered(seat=offered):
+            return bool(match and match.seats[offered].substitute_id == player.id)
+        case kinds.Invited() | kinds.InvitationReminder():
+            is_waiting = match and match.table.status == "waiting"
+            return bool(is_waiting and seat and seat.state == "invited")
+        case kinds.YourTurn() | kinds.TurnReminder():
+            return bool(match and clocks.is_about_present_turn(match, item.row))
+        case kinds.TimedOut() | kinds.TileKept() | kinds.GameOver():
+            return seat is not None
+    return True

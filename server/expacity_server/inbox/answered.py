@@ -1,0 +1,34 @@
+"""Finding the mail of ours that a reply answers."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlmodel import select
+
+from ..host import Transaction
+from ..notices.kinds import Notice
+from ..store.tables import Delivery, Player, ReplySecret, StoredNotice
+
+
+class Answered(NamedTuple):
+    key: ReplySecret
+    delivery: Delivery
+    row: StoredNotice
+    player: Player
+
+    @property
+    def notice(self) -> Notice:
+        return Notice.of(self.row)
+
+
+def find(tx: Transaction, secrets: Iterable[str]) -> Answered | None:
+    """The mail that these secrets prove to have been seen. A former address proves nothing."""
+    mails = select(ReplySecret, Delivery, StoredNotice).select_from(ReplySecret)
+    mails = mails.join(Delivery).join(StoredNotice)
+    for secret in secrets:
+        for key, delivery, row in tx.session.exec(mails.where(ReplySecret.secret == secret)).all():
+            player = tx.one(Player, id=row.player_id)
+            return (
+                Answered(key, delivery, row, player) if player.email == delivery.address else None
+            )
+    return None

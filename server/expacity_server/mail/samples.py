@@ -1,0 +1,71 @@
+"""Things to type, and their labels. Mail shows them, and the inbox knows our own lines by them.
+
+Mail that has been sent can still be quoted, so a label that is reworded must stay known.
+"""
+
+from expacity_engine.phrase import Phrase
+
+from .blocks import Sample
+
+SUGGESTED = Phrase("Suggested")
+OR_ELSE = Phrase("Or else")
+PREVIEWED = Phrase("Previewed")
+NEXT_BY_REPLY = Phrase("Write your orders at the top of a reply. Next")
+
+JOIN = Sample(Phrase("To accept, reply"), "join", is_prominent=True)
+DECLINE = Sample(Phrase("To turn it down, reply"), "decline")
+BACK = Sample(Phrase("To return, reply"), "back")
+CONFIRM = Sample(Phrase("To allow it, reply"), "confirm")
+HELP = Sample(Phrase("For everything else"), "help")
+
+ORDERS = (
+    Sample(
+        Phrase("First lay a tile"),
+        Phrase("zone TILE PLACE"),
+        Phrase("R, C or a tile's name, on a free place"),
+    ),
+    Sample(Phrase("For each action, a new block"), "take", Phrase("into your supply")),
+    Sample(Phrase("Or a new floor"), Phrase("build PLACE"), Phrase("from your supply")),
+    Sample(
+        Phrase("To score a building"),
+        Phrase("roof PLACE; keep best"),
+        Phrase("it draws two contracts"),
+    ),
+    Sample(Phrase("To score contracts"), "claim all"),
+    Sample(Phrase("To finish"), "end; keep best", Phrase("it draws two tiles")),
+)
+WORDS = (
+    Sample(
+        Phrase("To choose a draw yourself"),
+        "keep 1",
+        Phrase("leave it out at first, and you see the draw"),
+    ),
+    Sample(Phrase("To revoke an order"), "undo"),
+    Sample(Phrase("To try orders unplayed"), "preview", Phrase("with the orders below it")),
+    Sample(Phrase("To see the position"), "board"),
+    Sample(Phrase("For advice"), "hint"),
+    Sample(Phrase("To store your next turn"), Phrase("plan ORDERS")),
+    Sample(Phrase("To talk to the table"), Phrase("say WORDS")),
+    Sample(Phrase("To remind yourself"), Phrase("note WORDS"), Phrase("in place of your reminder")),
+    Sample(Phrase("To add a line to your reminder"), Phrase("notes WORDS")),
+    Sample(
+        Phrase("To change a setting"),
+        Phrase("set NAME VALUE"),
+        Phrase("autokeep, mail, timezone or quiet"),
+    ),
+    Sample(Phrase("To stop your clocks"), "vacation 7d"),
+    Sample(Phrase("To retake your seat from a bot"), "back"),
+    Sample(Phrase("To give up"), Phrase("resign GAME")),
+    Sample(Phrase("To ask for the game to be called off"), Phrase("cancel GAME")),
+)
+
+
+def plan_label(turn: object) -> Phrase:
+    return Phrase("Your plan for turn {turn}", turn=turn)
+
+
+IN_TURN_MAIL = (SUGGESTED, NEXT_BY_REPLY, *(sample.label for sample in (*ORDERS, HELP)))
+ALL_LABELS = (
+    *(SUGGESTED, OR_ELSE, PREVIEWED),
+    *(sample.label for sample in (JOIN, DECLINE, BACK, CONFIRM, HELP, *ORDERS, *WORDS)),
+)

@@ -1,0 +1,167 @@
+"""A type for each thing that someone should hear.
+
+Class and field names are stored, so renaming one needs a migration. `since` is the version of the
+game after which a notice's own events begin.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, dataclass_transform
+
+from expacity_engine.phrase import Text, from_data, to_data
+
+from ..store.tables import StoredNotice
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Notice:
+    """Each subclass is a frozen dataclass. Unless it is `News`, it answers something that its
+    reader just did, and goes at once, by mail.
+    """
+
+    kinds: ClassVar[dict[str, type["Notice"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        Notice.kinds[cls.__name__] = dataclass(frozen=True)(cls)
+
+    @staticmethod
+    def of(row: StoredNotice) -> "Notice":
+        return Notice.kinds[row.kind](**{name: from_data(v) for name, v in row.facts.items()})
+
+    def facts(self) -> dict[str, Any]:
+        return {name: to_data(value) for name, value in vars(self).items()}
+
+    @classmethod
+    def once_told(cls, facts: dict[str, Any]) -> dict[str, Any]:
+        """The stored facts that are worth keeping after delivery, for a reply to rely on."""
+        return facts
+
+
+class News(Notice):
+    """What nobody asked for just now. It respects its reader's settings and quiet hours."""
+
+
+class Invited(News):
+    """To a game that has yet to start."""
+
+
+class InvitationReminder(News):
+    pass
+
+
+class SeatOffered(News):
+    """To take over as a substitute."""
+
+    seat: int
+
+
+class YourTurn(News):
+    """The turn's clock waits for this. `plan` says why a stored plan did not finish the turn."""
+
+    plan: Text | None = None
+
+
+class TurnReminder(News):
+    pass
+
+
+class TimedOut(News):
+    """The adviser finished the turn. `missed` counts such turns in a row; then a bot stands in."""
+
+    since: int
+    missed: int = 0
+    away: bool = False
+
+
+class TileKept(News):
+    """The adviser made only the turn's last `keep`."""
+
+    since: int
+
+
+class GameOver(News):
+    pass
+
+
+class TableNews(News):
+    """About someone at `seat`, whom the stored notice refers to."""
+
+    seat: int | None = None
+
+
+class Declined(TableNews):
+    pass
+
+
+class InvitationExpired(TableNews):
+    pass
+
+
+class OpenSeatExpired(TableNews):
+    pass
+
+
+class OfferDeclined(TableNews):
+    """A substitute will not take over the reader's seat."""
+
+
+class TookOver(TableNews):
+    """The stored notice's `other_id` held the seat before."""
+
+
+class Resigned(TableNews):
+    pass
+
+
+class CancelAsked(TableNews):
+    pass
+
+
+class Digest(News):
+    """Stands for the deliveries that are bundled into its own."""
+
+
+class Answer(Notice):
+    """What came of a reply: a receipt, or with an `error` a refusal."""
+
+    done: list[Text] = field(default_factory=list)
+    """A sentence for each word that was carried out."""
+    error: Text | None = None
+    applied: int = 0
+    """How many orders stand."""
+    since: int | None = None
+    preview: str | None = None
+    """Orders to show as a dry run."""
+    hint: bool = False
+    help: bool = False
+    chain: int = 0
+    """Answers in a row, up to this one, to replies that played nothing."""
+    blanks: int = 0
+    """The same, for replies in which nothing could be read."""
+
+    @classmethod
+    def once_told(cls, facts: dict[str, Any]) -> dict[str, Any]:
+        """Its phrases can hold names and what was typed, so they go."""
+        error = None if facts["error"] is None else ""
+        return cls(error=error, chain=facts["chain"], blanks=facts["blanks"]).facts()
+
+
+class NewLink(Notice):
+    """In place of a link to a game that has expired."""
+
+
+class ConfirmAddress(Notice):
+    """Goes to the address that awaits confirming."""
+
+
+class SignInCode(Notice):
+    pass
+
+
+class StrangeSender(Notice):
+    """A reply came from `address`, which is not known as the player's."""
+
+    address: str
+
+
+TAKES_ORDERS = (YourTurn, TurnReminder, Answer)
+"""The notices that show a position to move in, so that a reply to one can play."""

@@ -1,0 +1,111 @@
+"""Writing a notice and its deliveries, in the transaction of its cause."""
+
+from typing import NamedTuple
+
+from sqlmodel import col, select
+
+from ..host import Transaction
+from ..people.calendar import Calendar
+from ..people.players import is_guest
+from ..store.tables import Delivery, Destination, Player, StoredNotice
+from ..times import MINUTE
+from .kinds import Invited, News, Notice, SeatOffered
+
+MAIL = "mail"
+"""The channel that every player with an address has."""
+
+
+class Occasion(NamedTuple):
+    """The game that a notice is about, its reader's seat there, and the turn."""
+
+    game_id: str | None = None
+    seat: int | None = None
+    turn: int | None = None
+
+
+NO_GAME = Occasion()
+
+
+def post(
+    tx: Transaction,
+    player: Player,
+    notice: Notice,
+    occasion: Occasion = NO_GAME,
+    *,
+    about: int | None = None,
+    other: int | None = None,
+    to: str | None = None,
+) -> float | None:
+    """Queue a notice for each channel that reaches the player. Gives when the first is due.
+
+    `about` and `other` are the ids of players whom it names. `to` is an address to confirm.
+    """
+    is_news = isinstance(notice, News)
+    ways = _ways(tx, player, notice) if is_news else [(MAIL, to or str(player.email))]
+    if not ways:
+        return None
+    row = tx.insert(
+        StoredNotice,
+        kind=type(notice).__name__,
+        facts=notice.facts(),
+        player_id=player.id,
+        about_id=about,
+        other_id=other,
+        created_at=tx.now,
+        **occasion._asdict(),
+    )
+    deliveries = [
+        tx.insert(
+            Delivery,
+            notice_id=row.id,
+            channel=channel,
+            address=address,
+            for_digest=is_news and channel == MAIL and player.mail == "digest",
+            send_at=_send_at(tx, player, channel) if is_news else tx.now,
+        )
+        for channel, address in ways
+    ]
+    return min(delivery.send_at for delivery in deliveries)
+
+
+def was_posted(tx: Transaction, player: Player, kind: type[Notice], game_id: str) -> bool:
+    same = select(StoredNotice).filter_by(player_id=player.id, game_id=game_id, kind=kind.__name__)
+    return tx.session.exec(same).first() is not None
+
+
+def takes_mail(player: Player) -> bool:
+    """Whether the player wants news by mail, and their address is not marked."""
+    return player.mail != "off" and not player.bounce
+
+
+def release(tx: Transaction, player: Player) -> None:
+    """Stop holding news for quiet hours or a digest that the player has given up.
+
+    Nothing is put later, or changing settings every day would keep a clock from starting.
+    """
+    # One that a sender has leased is due again within a minute, and must be left to it.
+    is_held = col(Delivery.for_digest) | (col(Delivery.send_at) > tx.now + MINUTE)
+    own = select(Delivery).join(StoredNotice).where(StoredNotice.player_id == player.id)
+    # As an expression, the status cannot tempt SQLite away from the index of the player.
+    held = own.where(col(Delivery.status) + "" == "queued", Delivery.attempts == 0, is_held)
+    for delivery in tx.session.exec(held.with_for_update(of=Delivery, skip_locked=True)):
+        delivery.for_digest &= player.mail == "digest"
+        delivery.send_at = min(delivery.send_at, _send_at(tx, player, delivery.channel))
+
+
+def _ways(tx: Transaction, player: Player, news: Notice) -> list[tuple[str, str]]:
+    """The channels and addresses that news takes. A guest gets one invitation and no more."""
+    ways = [(each.channel, each.address) for each in tx.all(Destination, player_id=player.id)]
+    is_first = isinstance(news, Invited | SeatOffered) and is_guest(player) and not player.invited
+    if is_first:
+        tx.update(player, invited=True)
+    if is_first or (player.confirmed and takes_mail(player)):
+        ways.insert(0, (MAIL, str(player.email)))
+    return ways
+
+
+def _send_at(tx: Transaction, player: Player, channel: str) -> float:
+    calendar = Calendar.of(player)
+    if channel == MAIL and player.mail != "each":
+        return calendar.next_digest(tx.now) if player.mail == "digest" else tx.now
+    return calendar.awake(tx.now)

@@ -1,0 +1,65 @@
+"""What `Rows.update` may set in each table of the order path, so that mypy checks it."""
+
+from typing import TypedDict
+
+from expacity_engine.api_documents import SeatState
+
+from .tables import MailSetting, StoredPlan
+
+
+class PlayerChanges(TypedDict, total=False):
+    name: str
+    name_key: str
+    email: str | None
+    confirmed: bool
+    pending_email: str | None
+    invited: bool
+    bounce: str | None
+    autokeep: bool
+    mail: MailSetting
+    timezone: str
+    quiet: str
+    vacation_until: float
+    vacation_year: int
+    vacation_used: float
+
+
+class GameChanges(TypedDict, total=False):
+    rematch_id: str | None
+    finished_at: float | None
+    version: int
+    link: str
+    status: str
+    turn: int
+    to_move: int | None
+    scores: list[int]
+    winners: list[int]
+    clock_runs: bool
+    deadline: float | None
+    keep_by: float | None
+    reminders: int
+    remind_at: float | None
+    timeout_at: float | None
+    bot_at: float | None
+    fault: str | None
+
+
+class SeatChanges(TypedDict, total=False):
+    name: str
+    state: SeatState
+    player_id: int | None
+    substitute_id: int | None
+    bot: str | None
+    invited_at: float
+    reminded: bool
+    missed: int
+    wants_cancel: bool
+    plan: StoredPlan | None
+    note: str
+    heard_at: float
+    heard_id: int
+
+
+class ResponseChanges(TypedDict, total=False):
+    status: int
+    body: bytes
