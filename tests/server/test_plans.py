@@ -137,3 +137,10 @@ def test_there_is_no_planning_past_the_last_turn(club, game):
     plan(club.waiter(game), game, turn_at(" or ".join(club.mover(game).view(game)["free"][:2])))
     assert club.mover(game).take_turn(game)["status"] == "finished"
     assert len(club.mails(kind="result")) == 2
+
+
+def test_a_planned_turn_says_no_to_a_wish_to_cancel_as_any_other_does(club, game, first, planner):
+    plan(planner, game, turn_at("S1"))
+    first.ok("POST", f"/games/{game}/cancel")
+    view = pass_turn(club, game)
+    assert (view["turn"], [seat["wants_cancel"] for seat in view["seats"]]) == (3, [False, False])

@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from typing import get_type_hints
 
 import pytest
 import sqlalchemy as sa
@@ -11,7 +12,8 @@ from expacity_server.games import turns
 from expacity_server.games.match import Match
 from expacity_server.host import open_host
 from expacity_server.settings import Settings
-from expacity_server.store.tables import Alias, Heartbeat, Player
+from expacity_server.store import changes
+from expacity_server.store.tables import Alias, Game, Heartbeat, IdempotentResponse, Player, Seat
 from tests.support.club import Club, Member
 from tests.support.hamlet import HAMLET, turn_at
 from tests.support.processes import until
@@ -169,3 +171,43 @@ def test_two_hosts_on_one_database_see_each_others_moves_at_once(club):
         with ThreadPoolExecutor(8) as pool:
             answers = pool.map(lambda each: each.play(game, turn_at("N4")), [here, twin] * 4)
         assert sorted(answer.status_code for answer in answers) == [200] + [409] * 7
+
+
+def test_a_session_shares_its_transaction_and_its_savepoints(club):
+    with club.host.write() as tx:
+        tx.session.add(kept := Heartbeat(id=1, at=0))
+        with pytest.raises(KeyError), tx.savepoint():  # noqa: PT012
+            kept.at = 5
+            tx.session.add(Heartbeat(id=2, at=0))
+            assert len(tx.all(Heartbeat)) == 2
+            raise KeyError
+        assert kept.at == 0
+        tx.session.add(Heartbeat(id=3, at=0))
+    with pytest.raises(KeyError), club.host.write() as tx:  # noqa: PT012
+        with tx.savepoint():
+            tx.session.add(Heartbeat(id=4, at=0))
+        raise KeyError
+    assert beats(club.host) == [1, 3]
+
+
+def test_a_failed_flush_takes_back_only_its_own_part(club):
+    with club.host.write() as tx:
+        tx.insert(Heartbeat, id=1, at=0)
+        with pytest.raises(sa.exc.IntegrityError), tx.savepoint():
+            tx.session.add(Heartbeat(id=1, at=0))
+        tx.session.add(Heartbeat(id=2, at=0))
+    assert beats(club.host) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("table", "typed"),
+    [
+        (Player, changes.PlayerChanges),
+        (Game, changes.GameChanges),
+        (Seat, changes.SeatChanges),
+        (IdempotentResponse, changes.ResponseChanges),
+    ],
+)
+def test_an_update_is_typed_by_the_columns_of_its_table(table, typed):
+    columns, changed = get_type_hints(table), get_type_hints(typed)
+    assert changed == {name: columns[name] for name in changed}

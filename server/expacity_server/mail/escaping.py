@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from expacity_engine.notation import tidy
+from expacity_engine.phrase import ENGLISH, Language, Phrase
 
 from ..people.languages import in_every_language
 from .frame import CLOSING, OPENING
@@ -18,15 +19,14 @@ _VERB = re.compile(
     rf"(?<![a-z])(?<![a-z]-)(?=(?:{'|'.join(VERBS)})(?!-?[a-z]))[a-z]{{2}}", re.IGNORECASE
 )
 _FRAME = [*in_every_language(OPENING), *in_every_language(CLOSING)]
-_IMITATION = "[...]"
-"""Stands for words that imitate our own mail."""
+_IMITATION = Phrase("(words that imitate our own mail are left out)")
 
 
 @lru_cache(maxsize=2048)
-def defused(text: str) -> str:
+def defused(text: str, language: Language = ENGLISH) -> str:
     """Text that looks the same, but holds no order or word however its lines are broken."""
     if any(_letters(line) in _letters(text) for line in _FRAME):
-        return _IMITATION
+        return language.say(_IMITATION)
     spoiled, count = _VERB.subn(rf"\g<0>{_SPOILER}", tidy(text))
     return spoiled if count else text
 

@@ -170,7 +170,8 @@ def _write(
 ) -> None:
     """Centred text, made smaller if it would not fit its room."""
     text = text.encode("ascii", "ignore").decode()
-    size = min(size, size * room * 0.92 / _font(int(size)).getlength(text))
+    length = _font(int(size)).getlength(text) or 1  # Letters that the font lacks have no width.
+    size = min(size, size * room * 0.92 / length)
     weight = size / (36 if is_bold else 90)
     pen.text(centre, text, ink, _font(int(size)), "mm", stroke_width=weight, stroke_fill=ink)
 

@@ -20,7 +20,7 @@ def story(scene: Scene, heading: Phrase, events: Iterable[ToldEvent]) -> Iterato
 
 def talk(scene: Scene, view: ViewDoc) -> Iterator[Block]:
     seats = {player["name"]: player["seat"] for player in view["players"]}
-    said = [(defused(name), defused(remark.text)) for remark, name in scene.talk]
+    said = [(defused(name), defused(remark.text, scene.language)) for remark, name in scene.talk]
     rows = [
         Row("", Phrase("{name}: “{text}”", name=name, text=text), seat=seats.get(name))
         for name, text in said

@@ -101,7 +101,7 @@ def gather(tx: Transaction, item: Item, player: Player) -> Scene:
     if match and not isinstance(item.notice, kinds.StrangeSender):
         _look(scene, match)
         if seat := match.seat_of(player):
-            scene.note = defused(seat.note)
+            scene.note = defused(seat.note, scene.language)
             scene.talk = talk.unheard(match, seat) if isinstance(item.notice, _CATCHES_UP) else []
     return scene
 

@@ -128,3 +128,44 @@ def test_rebuild_sets_a_game_aside_and_brings_it_back(admin, club, game):
     assert admin("rebuild") == 0
     assert admin.out.startswith(f"{game}: it is back in play")
     assert admin("check") == 0
+
+
+WIPED = "deadline = NULL, remind_at = NULL, timeout_at = NULL, bot_at = NULL"
+
+
+@pytest.mark.parametrize("on_timeout", ["bot", "wait"])
+@pytest.mark.parametrize(
+    ("is_told", "damage"),
+    [
+        (True, f"UPDATE game SET {WIPED}"),
+        (True, f"UPDATE game SET {WIPED}, clock_runs = false"),
+        (False, "DELETE FROM delivery"),
+    ],
+)
+def test_a_game_that_nothing_would_move_is_reported_and_mended(
+    admin, club, on_timeout, is_told, damage
+):
+    game = club.game("ann", "bob", on_timeout=on_timeout)
+    if is_told:
+        club.send_mail()
+    assert admin("check") == 0
+    sql(club.host, damage)
+    assert admin("check") == 1
+    assert f"{game}: nothing would ever move it" in admin.out
+    assert (admin("rebuild"), admin("check")) == (0, 0)
+    club.send_mail()
+    assert row(club, game).deadline == club.now + 3 * DAY
+
+
+def test_a_forgotten_bot_and_a_forgotten_invitation_are_mended_too(admin, club):
+    waiting = club.member("ann").ok("POST", "/games", invite=["anyone"])["id"]
+    running = club.game("ann", "bot:easy")
+    if not club.match(running).mover.bot:
+        play_a_turn(club, running)
+    turn = row(club, running).turn
+    sql(club.host, f"UPDATE game SET {WIPED}")
+    assert (admin("check"), admin.out.count("nothing would ever move it")) == (1, 2)
+    assert (admin("rebuild"), admin("check")) == (0, 0)
+    club.tick()
+    assert row(club, running).turn == turn + 1
+    assert row(club, waiting).remind_at == club.now + 3 * DAY
