@@ -31,6 +31,10 @@ ON_BOTH_DATABASES = [
     "server/inbox/test_same_verbs.py::test_refused",
     "server/operations/test_gate.py",
     "server/operations/test_limits.py",
+    "server/inbox/*::test_a_mail_comes_back_over_lmtp",
+    "server/inbox/*::test_settings_change_by_reply",
+    "server/mail/*::test_talk_comes_once",
+    "server/pages/*::test_a_visitor_signs_up",
     "server/pages/*::test_signing_out",
     "server/pages/*_open_seat",
     # PostgreSQL refuses values that SQLite takes, such as a NUL or a huge number.
