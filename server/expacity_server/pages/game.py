@@ -1,7 +1,5 @@
 """A game's page."""
 
-from typing import Any
-
 from flask import Response
 
 from expacity_engine.documents import describe_cards
@@ -25,8 +23,7 @@ def game(visit: Visit) -> Screen:
     view = views.look(match, viewer, preview.state if preview else None)
     legal = [] if preview else views.legal_orders(match, viewer)
     seat = match.seat_of(viewer)
-    recent = match.entries(match.table.version - _RECENT_EVENTS)
-    events: list[Any] = views.tell(match, viewer, recent)
+    events = views.tell(match, viewer, match.entries(match.table.version - _RECENT_EVENTS))
     context: Context = {
         "view": view,
         "city": city.draw(view, legal),

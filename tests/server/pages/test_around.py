@@ -130,3 +130,5 @@ def test_no_junk_in_any_field_makes_a_page_fail(club, ann, junk):
             path = urls.build(rule.endpoint, query, method)
             answer = ann.post(path, **fields).response if method == "POST" else ann.client.get(path)
             assert answer.status_code < 500, path
+    tab = Tab.from_mail(club, "cy", club.game("cy", "bot:easy"))
+    assert tab.press("Add", line=junk).status < 500

@@ -161,6 +161,15 @@ def test_talk_notes_and_house_rules_stay_text(club):
     assert markup not in tab.html
 
 
+def test_a_line_is_added_to_the_note_and_saving_replaces_it(tab):
+    tab.press("Add", line="one").press("Add", line="two")
+    assert tab.page.get_element_by_id("note").text == "one\ntwo"
+    assert tab.press("Add", line="x" * 2000).status == 422
+    assert tab.page.get_element_by_id("note").text == "one\ntwo"
+    assert tab.page.get_element_by_id("line").value == "x" * 2000
+    assert tab.press("Save the note", note="three").page.get_element_by_id("note").text == "three"
+
+
 def test_a_told_turn_sets_only_the_name_in_bold(club, game, tab):
     name = club.mover(game).name
     tab.press("Play", orders="zone R N1; take")
@@ -221,6 +230,18 @@ def test_a_seat_is_handed_over_and_then_resigned(club, game):
     tab.press("Resign for good")
     assert club.match(game).table.players[0].resigned
     assert "Store the plan" not in tab.text
+
+
+def test_turns_stay_with_who_played_them_after_a_hand_over(club, game, tab):
+    first, _ = club.mover(game).name, club.member("cy")
+    tab.press("Play", orders="zone R N1").press("Offer", who="cy")
+    tab = Tab.from_mail(club, "cy", game).press("Take over").press("Take a block")
+    assert f"Before cy, {first} played that seat." in tab.text
+    assert so_far(tab) == "take"
+    for page in ("", "/history?turn=1"):
+        tab.open(f"/games/{game}{page}")
+        assert f"{first} zoned residential at N1." in tab.text
+        assert "cy took 1 block." in tab.text
 
 
 def test_a_finished_game_shows_its_result_and_offers_a_rematch(club, game):
