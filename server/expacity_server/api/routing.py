@@ -2,12 +2,12 @@
 
 A handler's signature says what it needs, and describes it in the OpenAPI document:
 
-    player   the caller; `Player | None` lets strangers in too
-    language the caller's
-    tx       the request's transaction, which reads for GET and writes otherwise
-    match    the game in the path, if the caller may see it
-    body     a `Form`, from JSON
-    query    a `Form`, from the query string
+    player    the caller; `Player | None` lets strangers in too
+    language  the caller's
+    tx        the request's transaction, which reads for GET and writes otherwise
+    match     the game in the path, if the caller may see it
+    body      a `Form`, from JSON
+    query     a `Form`, from the query string
 
 It returns a document. It raises a `Refusal` to take its work back, or returns one to keep it.
 A handler that must think returns a function, which is called once the transaction is over.
@@ -91,10 +91,8 @@ class Route:
     def _call(
         self, tx: Transaction, player: Player | None, path: dict[str, Any], body: bytes
     ) -> object:
-        needs, given = (
-            self.needs,
-            {**path, "tx": tx, "player": player, "language": current_language()},
-        )
+        needs = self.needs
+        given = {**path, "tx": tx, "player": player, "language": current_language()}
         if "match" in needs:
             given["match"] = Match.open(tx, path["game"], player)
         if "body" in needs:

@@ -50,9 +50,9 @@ class NewGame(Form):
         if not 1 <= len(invite) < MAX_SEATS:
             raise BadValue(
                 Phrase(
-                    "a game has 2 to {most} players, so invite 1 to {most2}",
+                    "a game has 2 to {most} players, so invite 1 to {others}",
                     most=MAX_SEATS,
-                    most2=MAX_SEATS - 1,
+                    others=MAX_SEATS - 1,
                 )
             )
         return invite

@@ -56,11 +56,10 @@ def newcomer(match: Match, who: str, host: Player) -> Player:
 
 def sit(match: Match, seat: Seat, player: Player, entropy: str | None) -> None:
     """Whoever says nothing of entropy gets some, so that every join stirs the deal."""
+    entropy = secrets.token_hex(16) if entropy is None else entropy
     match.tx.update(seat, player_id=player.id, name=player.name, state="joined")
     match.begin_tenure(seat)
-    match.append(
-        [Joined(seat.number, secrets.token_hex(16) if entropy is None else entropy)], "player"
-    )
+    match.append([Joined(seat.number, entropy)], "player")
 
 
 def join(match: Match, player: Player, entropy: str | None = None) -> None:

@@ -63,8 +63,8 @@ class Match:
         raise NotFound(
             "no-such-game",
             Phrase(
-                "you have no game '{game_id}'; 'expacity games' lists yours",
-                game_id=excerpt(game_id),
+                "you have no game '{game}'; 'expacity games' lists yours",
+                game=excerpt(game_id),
             ),
         )
 
