@@ -7,10 +7,12 @@ import json
 import os
 import sys
 from contextlib import closing
+from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from expacity_cli import logins
+from expacity_server.notices.kinds import Notice
 from expacity_server.operations.backups import back_up
 from tests.support.club import Club
 from tests.support.random_games import SMALL_SET
@@ -32,17 +34,25 @@ def keep(club, folder):
     ann.ok("POST", f"/games/{running}/talk", text="good luck")
     ann.ok("PUT", f"/games/{running}/note", text="watch the park")
 
+    club.send_mail()
+    handed_over = club.game("ann", "bob", rules=SMALL_SET)
+    for _ in range(2):
+        club.mover(handed_over).take_turn(handed_over)
+    club.member("bob").ok("POST", f"/games/{handed_over}/substitute", who=club.member("cy").name)
+    club.member("cy").ok("POST", f"/games/{handed_over}/join")
+
     waiting = ann.ok("POST", "/games", invite=["bob"])["id"]
     resigned = club.game("ann", "bot:easy")
     ann.ok("POST", f"/games/{resigned}/resign")
 
-    games = (finished, running, waiting, resigned)
+    games = (finished, running, waiting, resigned, handed_over)
     paths = [f"/games/{game}{part}" for game in games for part in ("", "/events")]
     paths += ["/me", *(f"/games/{running}/{part}" for part in ("plan", "talk", "note"))]
     facts = {
         "now": club.now,
         "tokens": {name: member.token for name, member in club.members.items()},
         "unfinished": [running, waiting],
+        "notices": {name: [f.name for f in fields(kind)] for name, kind in Notice.kinds.items()},
         "seen by ann": {path: _without_wording(ann.ok("GET", path)) for path in paths},
     }
     folder.mkdir(parents=True)

@@ -10,7 +10,9 @@ import pytest
 from expacity_cli import logins
 from expacity_cli.main import run
 from expacity_engine.verify import verify
+from expacity_server.notices.kinds import Notice
 from expacity_server.store.schema import revisions
+from expacity_server.times import DAY
 from tests.support.club import Club, Member
 
 STORED = sorted(Path(__file__).with_name("stored").iterdir())
@@ -63,6 +65,18 @@ def test_stored_games_can_be_played_to_an_end_that_verifies(old_club, facts):
     assert bob.ok("POST", f"/games/{waiting}/join")["status"] == "running"
     old_club.finish(running)
     assert verify(bob.call("GET", f"/games/{running}/record").data).game == running
+
+
+def test_stored_mail_goes_out(old_club):
+    assert old_club.mails(status="queued")
+    old_club.now += DAY
+    old_club.send_mail()
+    assert old_club.mails(status="queued") == old_club.mails(status="failed") == []
+
+
+def test_every_notice_that_could_be_stored_can_still_be_read():
+    for name, known in json.loads((STORED[-1] / "facts.json").read_text())["notices"].items():
+        assert Notice.kinds[name](**dict.fromkeys(known)), name
 
 
 def test_a_stored_record_verifies(stored, facts):
