@@ -86,6 +86,10 @@ def test_other_answers(english, mover, line):
     assert english(line, mover, known=[RULES.name, token]) == []
 
 
+def test_a_refusal(english, waiter):
+    assert english("take", waiter, status=1, known=["take"]) == []
+
+
 def test_no_sentence_of_the_client_is_a_plain_string():
     """Commands for hosts and for makers of bots and cards stay English."""
     english_only = {"hosting.py", "arena.py", "selfplay"}

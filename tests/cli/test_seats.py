@@ -24,6 +24,18 @@ def test_a_seat_is_handed_to_a_substitute(shell, club, game, mover):
     assert cy.view(game)["to_move"] == "cy"
 
 
+def test_the_log_leaves_each_turn_to_whoever_played_it(shell, club, game, mover, waiter):
+    cy = club.member("cy")
+    for player in mover, waiter:
+        player.take_turn(game)
+    shell("hand-over cy", mover)
+    shell("join", cy)
+    cy.take_turn(game)
+    lines = shell("log", waiter).out.splitlines()
+    names = [line.split()[0] for line in lines if " zoned " in line]
+    assert names == [mover.name, waiter.name, "cy"]
+
+
 def test_a_player_who_was_away_comes_back(shell, club, game, mover, waiter):
     for _ in range(3):
         club.send_mail()

@@ -65,10 +65,11 @@ def notes(
     if replace and not text:
         raise WrongUsage(Phrase("--replace needs a text. To erase your notes, use --clear."))
     path = f"{session.path()}/note"
-    answer: NoteDoc = {"text": ""} if clear or replace else session.api.get(path)
     if text or clear:
-        lines = [*answer["text"].splitlines(), " ".join(text or ())]
-        answer = session.api.send("PUT", path, {"text": "\n".join(lines)})
+        method = "PUT" if clear or replace else "POST"
+        answer: NoteDoc = session.api.send(method, path, {"text": " ".join(text or ())})
+    else:
+        answer = session.api.get(path)
     session.show(answer, lambda it: it["text"].splitlines())
     if not answer["text"]:
         terminal.tell(Phrase("You have no notes on this game."))
