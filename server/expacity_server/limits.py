@@ -56,7 +56,7 @@ def overrun(tx: Transaction, rate: Rate, who: object) -> int:
     """Count one more. Gives the seconds to wait if that passes the limit, or else 0."""
     if tx.settings.rate_limits == "off" and not rate.is_always_on:
         return 0
-    key = hashlib.sha256(f"{rate.what} {who}".encode()).hexdigest()[:32]
+    key = hashlib.sha256(f"{rate.what.template} {who}".encode()).hexdigest()[:32]
     values = {"key": key, "now": tx.now, "resets_at": tx.now + rate.seconds, "spent": 1}
     [(spent, resets_at)] = tx.run(_counting(tx.connection.dialect.name), values)
     return math.ceil(resets_at - tx.now) if spent > rate.most else 0

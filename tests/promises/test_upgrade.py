@@ -13,6 +13,7 @@ import pytest
 import sqlalchemy as sa
 
 from expacity_cli.main import run
+from expacity_server.store.tables import Player
 from tests.promises.upgrade.gist import gists, read
 from tests.promises.upgrade.post import SETTINGS, Post, bounce_of, link, submit, text
 from tests.promises.upgrade.release import COMMIT, Release
@@ -379,3 +380,34 @@ def test_the_releases_client_plays_on_todays_server(old, release, smtp, tmp_path
             record = expacity("export", "--game", "finished")
     (tmp_path / "record.json").write_text(record)
     assert "ann-finished" in expacity("verify", tmp_path / "record.json")
+
+
+ODD_SENTENCES = """
+import sys
+from pathlib import Path
+from expacity_server.store.tables import Player
+from tests.support.club import Club
+
+club = Club(Path(sys.argv[1]), database_url=sys.argv[2])
+game, cleo = club.game("ann", "bob", "will"), club.member("cleo")
+club.member("ann").ok("POST", f"/games/{game}/substitute", who="cleo")
+cleo.ok("POST", f"/games/{game}/decline")
+club.member("will").ok("DELETE", "/me")
+assert "cleo erased:3 not take" in str(club.mails(kind="notice")[0].facts)
+with club.host.write() as tx:
+    tx.update(tx.one(Player, name="cleo"), bounce="a mail came back undelivered (5.1.1)")
+print(cleo.token)
+"""
+
+
+def test_a_sentence_that_an_erasure_garbled_and_a_stored_bounce_are_read(
+    release, database_url, smtp, tmp_path
+):
+    token = release.python("-c", ODD_SENTENCES, str(tmp_path), database_url).stdout.strip()
+    with closing(Club(tmp_path, database_url=database_url, mail_url=smtp.url)) as club:
+        club.send_mail()
+        me = Member(club, "cleo", token).ok("GET", "/me")
+        with club.host.read() as tx:
+            assert tx.one(Player, name="cleo").bounce == "5.1.1"
+    assert "cleo will not take over your seat." in text(smtp.to("ann@example.org", "notice")[0])
+    assert me["bounce"] == "a mail came back undelivered (5.1.1)"

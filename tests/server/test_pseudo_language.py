@@ -25,6 +25,7 @@ from expacity_server.mail.wording import KINDS
 from expacity_server.store.tables import Player
 from tests.server.inbox.correspondence import Post
 from tests.server.inbox.test_our_own_mail import cause_every_kind
+from tests.server.inbox.test_receiving import bounce
 from tests.support.club import Club
 from tests.support.pseudo import PSEUDO, english_in
 
@@ -140,6 +141,15 @@ def test_no_refusal_of_the_api_holds_english(club):
         for method, path, body in BAD_REQUESTS:
             problem = member.call(method, path.replace("GAME", game), **body).json
             assert english(problem["detail"], game, *fields, *LEVELS, *RULE_KEYS) == [], problem
+
+
+@pytest.mark.parametrize("status", ["Status: 5.1.1", ""])
+def test_the_reason_for_a_mark_holds_no_english(club, status):
+    post = Post(club)
+    post.deliver(bounce(post.turn_mail, "failed").replace(b"Status: 5.1.1", status.encode()))
+    for path in ("/me", "/games"):
+        assert english(reason := post.mover.ok("GET", path)["bounce"]) == []
+        assert ("5.1.1" in reason) == bool(status)
 
 
 def sentences_in_refusals():

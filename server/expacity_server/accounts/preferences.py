@@ -15,6 +15,7 @@ from ..host import Transaction
 from ..notices import posting
 from ..people import players
 from ..people.calendar import read_quiet
+from ..people.languages import language_of
 from ..refusals import BadValue
 from ..store.tables import Alias, MailSetting, Player
 from ..times import stamp
@@ -75,7 +76,7 @@ def describe(tx: Transaction, player: Player) -> MeDoc:
         "email": player.email,
         "pending_email": player.pending_email,
         "aliases": sorted(tx.session.exec(select(Alias.address).filter_by(player_id=player.id))),
-        "bounce": player.bounce,
+        "bounce": players.why_marked(player, language_of(tx, player)),
         "autokeep": player.autokeep,
         "mail": player.mail,
         "timezone": player.timezone,

@@ -57,9 +57,9 @@ def erase(tx: Transaction, player: Player) -> None:
     tx.seize(player)  # Or a racing request could seat them in a game that is not left below.
     for seat in tx.all(Seat, player_id=player.id):
         tx.update(seat, name=erased(seat.number), note="", plan=None)
-        _forget_in_answers(tx, player, seat)
     for tenure in _tenures(tx, player):
         tenure.name = erased(tenure.seat)
+        _forget_in_answers(tx, player, tenure)
     for match in matches_of(tx, player, "waiting", "running"):
         seats.walk_out(match, player)
     for game in games_of(tx, player, "running"):  # A damaged one must go on when it is mended.
@@ -71,15 +71,15 @@ def _tenures(tx: Transaction, player: Player) -> Sequence[Tenure]:
     return tx.session.exec(select(Tenure).filter_by(player_id=player.id)).all()
 
 
-def _forget_in_answers(tx: Transaction, player: Player, seat: Seat) -> None:
+def _forget_in_answers(tx: Transaction, player: Player, tenure: Tenure) -> None:
     """A refusal that has yet to go out can have the player as its phrase's `name`."""
 
     def renamed(data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        hidden = {"name": seat.name} if data.get("name") == player.name else {}
+        hidden = {"name": tenure.name} if data.get("name") == player.name else {}
         return {key: renamed(value) for key, value in data.items()} | hidden
 
-    answers = select(StoredNotice).filter_by(game_id=seat.game_id, kind=Answer.__name__)
+    answers = select(StoredNotice).filter_by(game_id=tenure.game_id, kind=Answer.__name__)
     for row in tx.session.exec(answers):
         row.facts = renamed(row.facts)

@@ -21,6 +21,7 @@ from ..forms import Form
 from ..games import listing, planning, turns, views
 from ..games.match import Match
 from ..host import Transaction
+from ..people.players import why_marked
 from ..refusals import Refusal
 from ..store.tables import Player
 from .routing import route
@@ -52,10 +53,10 @@ class Plan(Form):
 
 
 @route("GET", "/games")
-def list_games(tx: Transaction, player: Player, query: Which) -> GamesDoc:
+def list_games(tx: Transaction, player: Player, query: Which, language: Language) -> GamesDoc:
     """My games, those that wait for me first; or open or public ones. 100 to a page."""
     games = listing.games(tx, player, query.scope, query.page)
-    return {"games": games, "timezone": player.timezone, "bounce": player.bounce}
+    return {"games": games, "timezone": player.timezone, "bounce": why_marked(player, language)}
 
 
 @route("GET", "/games/<game>")

@@ -1,6 +1,7 @@
 """Choosing what goes next and drafting it, in one reading of the store."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,7 +32,7 @@ class Outgoing:
     stale_parts: set[int] = field(default_factory=set)
 
 
-def draft_batch(tx: Transaction, channel: Channel[Any], due: list[queue.Due]) -> list[Outgoing]:
+def draft_batch(tx: Transaction, channel: Channel[Any], due: Sequence[queue.Due]) -> list[Outgoing]:
     """Each game is loaded once. A player's second message about a game waits for the next batch,
     since what it says depends on whether the first arrived.
     """

@@ -1,6 +1,8 @@
 """A delivery's way through the queue: leased, then settled or put off."""
 
-from collections.abc import Collection, Sequence
+import logging
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 from sqlmodel import col, select
@@ -11,6 +13,8 @@ from ..games.clocks import DEFERRAL_LIMIT
 from ..host import Transaction
 from ..notices.kinds import Digest, News, Notice
 from ..people.calendar import Calendar
+from ..store.database import FAILURES
+from ..store.rows import unindexed
 from ..store.tables import Delivery, Player, StoredNotice
 from ..times import DAY, HOUR, MINUTE
 
@@ -26,10 +30,16 @@ _BACKLOG = 500
 
 Due = tuple[Delivery, StoredNotice]
 
+logger = logging.getLogger(__name__)
+
 
 def due(tx: Transaction, channel: str, *conditions: Any, limit: int | None) -> Sequence[Due]:
-    """Those that have waited longest. A writer locks them, and skips those that are locked."""
-    is_due = Delivery.status == "queued", Delivery.send_at <= tx.now, Delivery.channel == channel
+    """Those that have waited longest. A writer locks them, and skips those that are locked.
+
+    Without a `limit`, the conditions must lead to few rows by an index of their own.
+    """
+    status = Delivery.status if limit else unindexed(Delivery.status)
+    is_due = status == "queued", Delivery.send_at <= tx.now, Delivery.channel == channel
     query = select(Delivery, StoredNotice).join(StoredNotice).where(*is_due, *conditions)
     query = query.order_by(col(Delivery.send_at), col(Delivery.id)).limit(limit)
     if tx.writing:
@@ -40,8 +50,7 @@ def due(tx: Transaction, channel: str, *conditions: Any, limit: int | None) -> S
 def parts_of(tx: Transaction, digest: Delivery) -> Sequence[Due]:
     """What a digest still holds."""
     held = select(Delivery, StoredNotice).join(StoredNotice).where(Delivery.digest_id == digest.id)
-    # As an expression, the status cannot tempt SQLite away from the index of the digest.
-    held = held.where(col(Delivery.status) + "" == "bundled")
+    held = held.where(unindexed(Delivery.status) == "bundled")
     return tx.session.exec(held.order_by(col(Delivery.id))).all()
 
 
@@ -60,24 +69,24 @@ def bundle(tx: Transaction, channel: str, player_id: int) -> None:
             part.status, part.digest_id = "bundled", digest.id
 
 
-def lease(tx: Transaction, channel: str, seen: Collection[Delivery]) -> dict[int, Due]:
+def lease(tx: Transaction, channel: str, seen: Collection[Delivery]) -> list[Due]:
     """Take those of these deliveries that no other sender has touched since they were read."""
     as_read = {(each.id, each.send_at, each.attempts) for each in seen}
-    taken = {}
-    for delivery, row in due(tx, channel, col(Delivery.id).in_(e.id for e in seen), limit=None):
-        if (delivery.id, delivery.send_at, delivery.attempts) in as_read:
-            delivery.send_at = tx.now + LEASE
-            taken[delivery.id] = delivery, row
+    found = due(tx, channel, col(Delivery.id).in_([each.id for each in seen]), limit=None)
+    taken = [(it, row) for it, row in found if (it.id, it.send_at, it.attempts) in as_read]
+    for delivery, _ in taken:
+        delivery.send_at = tx.now + LEASE
     return taken
 
 
 def held(tx: Transaction, ids: Collection[int]) -> Sequence[Due]:
-    """Leased deliveries as they are now, less those that a bounce or an erasure has ended.
+    """Leased deliveries, locked, less those that a bounce or an erasure has ended.
 
-    They come game by game, which is the order in which everyone takes games' locks.
+    They come game by game, as others take games' locks, so that deadlocks are rare.
     """
     query = select(Delivery, StoredNotice).join(StoredNotice).where(col(Delivery.id).in_(ids))
-    found = tx.session.exec(query.order_by(col(StoredNotice.game_id), col(Delivery.id)))
+    query = query.order_by(col(StoredNotice.game_id), col(Delivery.id))
+    found = tx.session.exec(query.with_for_update(of=Delivery))
     return [(delivery, row) for delivery, row in found if delivery.status == "queued"]
 
 
@@ -122,11 +131,26 @@ def put_off(tx: Transaction, delivery: Delivery, row: StoredNotice, trouble: Und
 def put_off_all(tx: Transaction, channel: str, trouble: Outage) -> None:
     """Spare all that is due a try of its own at a channel that is down."""
     for delivery, row in due(tx, channel, ~col(Delivery.for_digest), limit=_BACKLOG):
-        put_off(tx, delivery, row, trouble)
+        with isolated(tx, delivery):
+            put_off(tx, delivery, row, trouble)
+
+
+@contextmanager
+def isolated(tx: Transaction, delivery: Delivery) -> Iterator[None]:
+    """Work on one delivery of many. If it fails, the others go on, and it is tried again."""
+    name = f"{delivery.channel} {delivery.id}"
+    try:
+        with tx.savepoint():
+            yield
+    except FAILURES:
+        raise
+    except Exception:
+        logger.exception("%s could not be recorded, and will be tried again", name)
 
 
 def _with_parts(tx: Transaction, delivery: Delivery, row: StoredNotice) -> list[Due]:
-    return [*(parts_of(tx, delivery) if row.kind == Digest.__name__ else ()), (delivery, row)]
+    parts = parts_of(tx, delivery) if row.kind == Digest.__name__ else ()
+    return [*sorted(parts, key=lambda part: part[1].game_id or ""), (delivery, row)]
 
 
 def _next_try(

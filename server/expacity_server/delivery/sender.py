@@ -9,7 +9,9 @@ import threading
 import time
 from contextlib import closing, suppress
 from functools import partial
-from typing import Any, Self
+from typing import Any
+
+from sqlmodel import col
 
 from ..channel import Channel, Rejected, Undelivered, Unreachable
 from ..host import Host, Transaction
@@ -44,44 +46,47 @@ def send_due(host: Host, kind: type[Channel[Any]]) -> bool:
                     host.write_with_retry(partial(_wait_out, channel, batch, trouble))
                     return False
                 is_open = True
-            with _Leases(
-                host, channel, host.write_with_retry(partial(_take, channel, batch))
-            ) as it:
-                it.send_until(drafted + FRESH_SECONDS)
-            if it.outage or time.monotonic() > stop:
-                return not it.outage
+            taken = host.write_with_retry(partial(_take, channel, batch))
+            if taken and not _Leases(host, channel, taken).send_until(drafted + FRESH_SECONDS):
+                return False
+            if time.monotonic() > stop:
+                return True
     return False
 
 
 def _next_batch(host: Host, channel: Channel[Any]) -> list[Outgoing]:
-    while True:
-        with host.read() as tx:  # Most ticks find nothing, and need no write lock for that.
-            due = list(queue.due(tx, channel.name, limit=BATCH))
-            readers = {row.player_id for delivery, row in due if delivery.for_digest}
-            if not readers:
-                return draft_batch(tx, channel, due)
-        with host.write() as tx:
-            for player_id in sorted(readers):
-                queue.bundle(tx, channel.name, player_id)
+    with host.read() as tx:  # Most ticks find nothing, and need no write lock for that.
+        due = queue.due(tx, channel.name, limit=BATCH)
+        readers = {row.player_id for delivery, row in due if delivery.for_digest}
+        if not readers:
+            return draft_batch(tx, channel, due)
+    with host.write() as tx:
+        for player_id in sorted(readers):
+            queue.bundle(tx, channel.name, player_id)
+    with host.read() as tx:
+        due = queue.due(tx, channel.name, ~col(Delivery.for_digest), limit=BATCH)
+        return draft_batch(tx, channel, due)
 
 
 def _take(channel: Channel[Any], batch: list[Outgoing], tx: Transaction) -> list[Outgoing]:
     """Lease a batch. What cannot go is dealt with at once, and the rest is sealed and given."""
     # A secret must not be minted for an address that its player has just given up.
-    same = [each for each in batch if _is_unchanged(tx, each.player)]
-    leased, taken = queue.lease(tx, channel.name, [each.delivery for each in same]), []
-    for each in (each for each in same if each.delivery.id in leased):
-        delivery, row = leased[each.delivery.id]
-        if each.trouble:
-            queue.put_off(tx, delivery, row, each.trouble)
-        elif each.draft is None:
-            queue.settle(tx, delivery, row, "dropped")
-        else:
-            for part, its_row in queue.parts_of(tx, delivery) if each.stale_parts else ():
-                if part.id in each.stale_parts:
-                    queue.settle(tx, part, its_row, "dropped")
-            channel.seal(tx, each.draft)
-            taken.append(each)
+    same = {each.delivery.id: each for each in batch if _is_unchanged(tx, each.player)}
+    taken = []
+    for delivery, row in queue.lease(tx, channel.name, [it.delivery for it in same.values()]):
+        each = same[delivery.id]
+        with queue.isolated(tx, delivery):
+            if each.trouble:
+                queue.put_off(tx, delivery, row, each.trouble)
+            elif each.draft is None:
+                queue.settle(tx, delivery, row, "dropped")
+            else:
+                for part, its_row in queue.parts_of(tx, delivery) if each.stale_parts else ():
+                    if part.id in each.stale_parts:
+                        queue.settle(tx, part, its_row, "dropped")
+                channel.seal(tx, each.draft)
+                tx.session.flush()
+                taken.append(each)
     return taken
 
 
@@ -101,33 +106,35 @@ class _Leases:
     """A leased batch. Beside the sending, one thread records what went and renews the rest."""
 
     def __init__(self, host: Host, channel: Channel[Any], batch: list[Outgoing]) -> None:
-        self.outage: Unreachable | None = None
         self._host, self._channel = host, channel
         self._open = {each.delivery.id: each for each in batch}
         self._tried: dict[int, Undelivered | None] = {}
+        self._outage: Unreachable | None = None
         self._done = threading.Event()
-        self._keeper = threading.Thread(target=self._keep, name="leases", daemon=True)
 
-    def __enter__(self) -> Self:
-        self._keeper.start()
-        return self
+    def send_until(self, moment: float) -> bool:
+        """Send the batch, or as much as there is time for. False if the channel went down."""
+        batch, keeper = dict(self._open), threading.Thread(target=self._keep, daemon=True)
+        keeper.start()
+        try:
+            for number, each in batch.items():
+                self._tried[number] = trouble = self._attempt(each)
+                self._outage = trouble if isinstance(trouble, Unreachable) else None
+                if self._outage or time.monotonic() > moment:
+                    break
+        finally:
+            self._done.set()
+            keeper.join()
+            self._finish()
+        return self._outage is None
 
-    def __exit__(self, *_: object) -> None:
+    def _finish(self) -> None:
         """Be patient with the database here, since what is not recorded goes twice."""
-        self._done.set()
-        self._keeper.join()
-        for _try in range(RECORDING_TRIES - 1):
+        for _ in range(RECORDING_TRIES - 1):
             with suppress(*FAILURES):
                 return self._record(is_last=True)
             time.sleep(1)
         return self._record(is_last=True)
-
-    def send_until(self, moment: float) -> None:
-        for number, each in list(self._open.items()):
-            self._tried[number] = trouble = self._attempt(each)
-            self.outage = trouble if isinstance(trouble, Unreachable) else None
-            if self.outage or time.monotonic() > moment:
-                return
 
     def _attempt(self, each: Outgoing) -> Undelivered | None:
         try:
@@ -150,15 +157,16 @@ class _Leases:
         def write(tx: Transaction) -> None:
             for delivery, row in queue.held(tx, list(self._open)):
                 if delivery.id in tried:
-                    self._settle(tx, delivery, row, tried[delivery.id])
+                    with queue.isolated(tx, delivery):
+                        self._settle(tx, delivery, row, tried[delivery.id])
                 elif is_last:  # It goes back to its place in the queue.
                     delivery.send_at = self._open[delivery.id].delivery.send_at
                 else:
                     delivery.send_at = tx.now + queue.LEASE
-            if is_last and self.outage:
-                queue.put_off_all(tx, self._channel.name, self.outage)
+            if is_last and self._outage:
+                queue.put_off_all(tx, self._channel.name, self._outage)
 
-        if self._open or self.outage:
+        if self._open or self._outage:
             self._host.write_with_retry(write)
         self._open = {number: each for number, each in self._open.items() if number not in tried}
 

@@ -15,6 +15,7 @@ from ..notices.kinds import TurnReminder, YourTurn
 from ..people.calendar import Calendar
 from ..store.changes import GameChanges
 from ..store.log import DamagedLog
+from ..store.rows import unindexed
 from ..store.tables import Delivery, Game, Player, Seat, StoredNotice
 from ..times import DAY, HOUR
 from .match import Match
@@ -157,8 +158,7 @@ def _is_on_its_way(match: Match, *conditions: Any) -> bool:
     notices = select(StoredNotice.id).filter_by(kind=YourTurn.__name__, **turn)
     waiting = select(Delivery.id).where(
         col(Delivery.notice_id).in_(notices),
-        # As an expression, the status cannot tempt SQLite away from the index of the notice.
-        (col(Delivery.status) + "").in_(("queued", "bundled")),
+        unindexed(Delivery.status).in_(("queued", "bundled")),
     )
     return match.tx.session.exec(waiting.where(*conditions)).first() is not None
 

@@ -22,6 +22,7 @@ from ..notices.posting import Occasion, post
 from ..refusals import Conflict, Forbidden, NotFound, no_token
 from ..store import log
 from ..store.changes import GameChanges
+from ..store.rows import unindexed
 from ..store.tables import Game, Player, Seat, Tenure
 from ..times import read_stamp, stamp
 
@@ -204,8 +205,7 @@ def stale_columns(game: Game, table: Table, last: Entry) -> GameChanges:
 def games_of(tx: Transaction, player: Player, *statuses: str) -> list[Game]:
     """The games with these statuses in which a player holds a seat or is invited to one."""
     seated = select(Seat.game_id).where(Seat.player_id == player.id, col(Seat.state).in_(PRESENT))
-    # As an expression, the status cannot tempt SQLite away from the index of the player's seats.
-    has_status = (col(Game.status) + "").in_(statuses)
+    has_status = unindexed(Game.status).in_(statuses)
     return tx.select(Game, col(Game.id).in_(seated), has_status, order_by=[Game.id])
 
 

@@ -26,9 +26,8 @@ def find(tx: Transaction, secrets: Iterable[str]) -> Answered | None:
     mails = select(ReplySecret, Delivery, StoredNotice).select_from(ReplySecret)
     mails = mails.join(Delivery).join(StoredNotice)
     for secret in secrets:
-        for key, delivery, row in tx.session.exec(mails.where(ReplySecret.secret == secret)).all():
-            player = tx.one(Player, id=row.player_id)
-            return (
-                Answered(key, delivery, row, player) if player.email == delivery.address else None
-            )
+        if found := tx.session.exec(mails.where(ReplySecret.secret == secret)).first():
+            key, delivery, row = found
+            mail = Answered(key, delivery, row, tx.one(Player, id=row.player_id))
+            return mail if mail.player.email == delivery.address else None
     return None

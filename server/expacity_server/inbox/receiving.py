@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from expacity_engine import Unreadable
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import ENGLISH, Phrase
 from expacity_engine.rulebook import standard_rules
 
 from ..accounts import access
@@ -17,6 +17,7 @@ from ..host import Host, Transaction
 from ..notices import kinds
 from ..notices.kinds import Answer
 from ..notices.posting import NO_GAME, Occasion
+from ..people.players import why_marked
 from ..refusals import Refusal
 from ..store import log
 from ..store.database import FAILURES
@@ -166,9 +167,8 @@ def _confirms(mail: Answered, letter: Letter, reading: list[Request] | Answer) -
 def _bounced(tx: Transaction, mail: Answered, bounce: Bounce) -> str:
     if not bounce.permanent:
         return "delayed"
-    reason = f"a mail came back undelivered ({bounce.status or 'no status given'})"
-    queue.settle(tx, mail.delivery, mail.row, "failed", reason)
-    tx.update(mail.player, bounce=reason)
+    tx.update(mail.player, bounce=bounce.status or "?", came_back=True)
+    queue.settle(tx, mail.delivery, mail.row, "failed", why_marked(mail.player, ENGLISH))
     return "bounce"
 
 

@@ -8,7 +8,7 @@ from sqlmodel import SQLModel, col, select
 
 from ..accounts import privacy
 from ..host import Host, Transaction
-from ..store.rows import table_of
+from ..store.rows import table_of, unindexed
 from ..store.tables import (
     Delivery,
     Game,
@@ -43,8 +43,7 @@ class Spent(NamedTuple):
 
 
 def spent(now: float) -> list[Spent]:
-    # As an expression, the status cannot tempt SQLite away from the game's key.
-    goes_on = (col(Game.status) + "").in_(("waiting", "running"))
+    goes_on = unindexed(Game.status).in_(("waiting", "running"))
     is_answerable = select(Game).where(Game.id == StoredNotice.game_id, goes_on).exists()
     is_recent = col(Delivery.status).in_(("queued", "bundled")) | (
         col(Delivery.send_at) >= now - KEEP_MAIL

@@ -62,7 +62,7 @@ class MailChannel(Channel[Draft]):
 
     def rejected(self, tx: Transaction, draft: Draft, reason: str) -> None:
         on_file = col(Player.id) == draft.player.id, col(Player.email) == draft.address
-        tx.update_all(Player, *on_file, bounce=reason)
+        tx.update_all(Player, *on_file, bounce=reason, came_back=False)
 
     def close(self) -> None:
         self._relay.close()

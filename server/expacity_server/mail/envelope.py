@@ -63,7 +63,7 @@ def _headers(draft: Draft, subject: str) -> dict[str, str]:
     }
     if game:
         headers["X-Expacity-Game"] = game
-        thread = [f"game.{game}.{draft.player.id}", *scene.thread]
+        thread = [f"game.{game}.{draft.player.id}", *filter(None, [scene.thread])]
         headers["In-Reply-To"] = f"<{thread[-1]}@{domain}>"
         headers["References"] = " ".join(f"<{each}@{domain}>" for each in thread)
     if draft.unsubscribe:

@@ -18,6 +18,7 @@ from ..notices import kinds
 from ..people import links
 from ..people.languages import language_of
 from ..settings import Settings
+from ..store.rows import unindexed
 from ..store.tables import Delivery, Player, ReplySecret, StoredNotice, Talk
 from ..times import in_zone
 from .escaping import defused, defused_doc
@@ -48,7 +49,7 @@ class Scene:
     to_advise: View | None = None
     preview: str | None = None
     """The orders whose outcome `view` shows, unplayed."""
-    thread: list[str] = field(default_factory=list)
+    thread: str | None = None
     """The secret of the first mail that this address got about the game, if there was one."""
 
     secret: str = ""
@@ -106,17 +107,16 @@ def gather(tx: Transaction, item: Item, player: Player) -> Scene:
     return scene
 
 
-def _first_secret(tx: Transaction, row: StoredNotice, player: Player) -> list[str]:
+def _first_secret(tx: Transaction, row: StoredNotice, player: Player) -> str | None:
     secrets = select(ReplySecret.secret).join(Delivery).join(StoredNotice)
     earlier = secrets.where(
         StoredNotice.player_id == player.id,
         StoredNotice.game_id == row.game_id,
-        # As an expression, the status cannot tempt SQLite away from the index of the game.
-        col(Delivery.status) + "" == "sent",
+        unindexed(Delivery.status) == "sent",
         Delivery.address == player.email,
         ~col(Delivery.for_digest),
     )
-    return list(tx.session.exec(earlier.order_by(col(StoredNotice.id)).limit(1)))
+    return tx.session.exec(earlier.order_by(col(StoredNotice.id)).limit(1)).first()
 
 
 def _look(scene: Scene, match: Match) -> None:

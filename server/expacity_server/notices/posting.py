@@ -7,6 +7,7 @@ from sqlmodel import col, select
 from ..host import Transaction
 from ..people.calendar import Calendar
 from ..people.players import is_guest
+from ..store.rows import unindexed
 from ..store.tables import Delivery, Destination, Player, StoredNotice
 from ..times import MINUTE
 from .kinds import Invited, News, Notice, SeatOffered
@@ -86,8 +87,7 @@ def release(tx: Transaction, player: Player) -> None:
     # One that a sender has leased is due again within a minute, and must be left to it.
     is_held = col(Delivery.for_digest) | (col(Delivery.send_at) > tx.now + MINUTE)
     own = select(Delivery).join(StoredNotice).where(StoredNotice.player_id == player.id)
-    # As an expression, the status cannot tempt SQLite away from the index of the player.
-    held = own.where(col(Delivery.status) + "" == "queued", Delivery.attempts == 0, is_held)
+    held = own.where(unindexed(Delivery.status) == "queued", Delivery.attempts == 0, is_held)
     for delivery in tx.session.exec(held.with_for_update(of=Delivery, skip_locked=True)):
         delivery.for_digest &= player.mail == "digest"
         delivery.send_at = min(delivery.send_at, _send_at(tx, player, delivery.channel))

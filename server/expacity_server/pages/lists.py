@@ -7,6 +7,7 @@ from expacity_engine.rulebook import MAX_SEATS
 
 from ..api.games import Which
 from ..games import creation, listing
+from ..people.players import why_marked
 from .routing import Screen, Visit, form, go_to, page
 
 _SEATS = [f"invite{number}" for number in range(1, MAX_SEATS)]
@@ -18,7 +19,8 @@ def games(visit: Visit) -> Screen:
     which = Which.from_text({k: v for k, v in request.args.items() if k in Which.model_fields})
     found = listing.games(visit.tx, visit.member, which.scope, which.page)
     has_more = len(found) == listing.PAGE
-    return Screen("games.html", {"games": found, "which": which, "has_more": has_more})
+    context = {"games": found, "which": which, "has_more": has_more}
+    return Screen("games.html", context | {"bounce": why_marked(visit.member, visit.language)})
 
 
 @page("/new")

@@ -3,7 +3,7 @@
 from sqlmodel import col
 
 from expacity_engine.errors import excerpt
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Language, Phrase
 
 from ..addresses import read_address
 from ..host import Transaction
@@ -22,6 +22,14 @@ def valid_address(text: str) -> str:
 def is_guest(player: Player) -> bool:
     """Whether this is only an invited address that has yet to answer."""
     return player.email is not None and not player.confirmed
+
+
+def why_marked(player: Player, language: Language) -> str | None:
+    """Why mail to the player fails, if it does."""
+    if not (player.bounce and player.came_back):
+        return player.bounce
+    status = Phrase("no status given") if player.bounce == "?" else player.bounce
+    return language.say(Phrase("a mail came back undelivered ({status})", status=status))
 
 
 def create(tx: Transaction, name: str) -> Player:

@@ -15,6 +15,7 @@ class PlayerChanges(TypedDict, total=False):
     pending_email: str | None
     invited: bool
     bounce: str | None
+    came_back: bool
     autokeep: bool
     mail: MailSetting
     timezone: str

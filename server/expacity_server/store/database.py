@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.orm.exc import StaleDataError
 
 from ..refusals import CannotStart
 from .group_commit import GroupCommit
@@ -35,7 +36,9 @@ _DEADLOCK = "40P01"
 def lost_a_race(error: Exception) -> bool:
     """Whether a transaction failed on another's change. Run again, it sees that change."""
     is_deadlock = getattr(getattr(error, "orig", None), "sqlstate", None) == _DEADLOCK
-    return is_deadlock or isinstance(error, sa.exc.IntegrityError | sa.exc.NoResultFound)
+    return is_deadlock or isinstance(
+        error, sa.exc.IntegrityError | sa.exc.NoResultFound | StaleDataError
+    )
 
 
 class Database:

@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar, Unpack, overload
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import class_mapper
-from sqlmodel import Session, SQLModel
+from sqlmodel import Session, SQLModel, col
 
 from . import prepared
 from .changes import GameChanges, PlayerChanges, ResponseChanges, SeatChanges
@@ -85,12 +85,11 @@ class Rows:
         *conditions: Any,
         order_by: Sequence[Any] = (),
         limit: int | None = None,
-        offset: int | None = None,
         claim: bool = False,
     ) -> list[Row]:
         """Rows by any conditions. With `claim`, they are locked, and locked ones are skipped."""
         query = sa.select(table_of(model)).where(*conditions).order_by(*order_by)
-        query = query.limit(limit).offset(offset)
+        query = query.limit(limit)
         query = query.with_for_update(skip_locked=True) if claim else query
         return _as_rows(model, self._execute(query).all())
 
@@ -178,6 +177,11 @@ def savepoint(connection: sa.Connection) -> Iterator[None]:
 def table_of(model: type[SQLModel]) -> sa.Table:
     """A model's table, for statements that `Rows` has no word for."""
     return SQLModel.metadata.tables[str(class_mapper(model).local_table.description)]
+
+
+def unindexed(column: Any) -> sa.ColumnElement[str]:
+    """A text column as an expression, so that its index cannot tempt SQLite from a better one."""
+    return col(column) + ""
 
 
 def upsert(model: type[SQLModel], dialect: str) -> postgresql.Insert | sqlite.Insert:

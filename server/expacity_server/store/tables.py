@@ -52,7 +52,9 @@ class Player(SQLModel, table=True):
     invited: bool = False
     """Whether a guest has had their one invitation."""
     bounce: str | None = None
-    """Why mail to `email` failed for good."""
+    """What a mail server said when mail to `email` failed for good."""
+    came_back: bool = False
+    """Whether `bounce` is the status in a later report, or `?`, and not the relay's own answer."""
     autokeep: bool = False
     mail: MailSetting = Field(default="each", sa_type=String)
     timezone: str = "UTC"

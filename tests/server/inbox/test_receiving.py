@@ -169,3 +169,15 @@ def test_a_mail_that_the_database_failed_on_plays_when_it_comes_again(post, monk
             receive(post.club.host, raw)
     assert post.table.turn == 1
     assert (receive(post.club.host, raw), post.table.turn) == ("receipt", 2)
+
+
+@pytest.mark.parametrize("has_handed_over", [False, True])
+def test_an_erased_name_leaves_a_refusal_that_has_yet_to_go(post, has_handed_over):
+    post.mover.take_turn(post.game)
+    rival, refusal = post.waiter, post.reply("take")
+    assert f"it is {rival.name}'s turn" in str(refusal.notice.error)
+    if has_handed_over:
+        rival.ok("POST", f"/games/{post.game}/substitute", who=post.club.member("cy").name)
+        post.club.member("cy").ok("POST", f"/games/{post.game}/join")
+    rival.ok("DELETE", "/me")
+    assert "it is erased:" in str(post.club.mails(id=refusal.id)[0].notice.error)

@@ -4,7 +4,7 @@ import asyncio
 import mailbox
 import ssl
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from socket import create_server
 
@@ -18,6 +18,7 @@ from expacity_server.mail import channel, relay, wording
 from expacity_server.operations.outbox import report
 from expacity_server.times import DAY, HOUR
 from tests.server.mail.post import Post
+from tests.server.operations.tools import sql
 from tests.support.outbox import send_due
 from tests.support.processes import until
 from tests.support.smtp import Smtp
@@ -357,3 +358,61 @@ def test_a_server_process_sends_mail_and_its_host_sees_what_fails(server, smtp):
     server.call(token, "POST", "/games", invite=["cy@example.org", "bob@example.org"])
     smtp.wait_for("bob@example.org", "invitation")
     assert "failed: 550 5.1.1 No such user" in server.admin("outbox").stdout
+
+
+@pytest.mark.parametrize("is_down_at_first", [False, True])
+def test_a_delivery_that_cannot_even_be_put_off_holds_up_no_other(
+    club, post, smtp, is_down_at_first
+):
+    broken, sound = club.game("ann", "bob"), club.game("cy", "di")
+    sql(club.host, "UPDATE player SET timezone = 'No/Where' WHERE id <= 2")
+    if is_down_at_first:
+        smtp.stop()
+        post.send()
+        smtp.start()
+        club.now += 2
+    assert [mail["X-Expacity-Game"] for mail in post.send()] == [sound]
+    assert turn_row(club, broken).status == "queued"
+
+
+def test_a_record_that_fails_repeats_no_other_mail(club, post, monkeypatch):
+    def accepted(self, tx, draft):
+        assert draft.head.row.game_id != broken
+
+    broken, _ = club.game("ann", "bob"), club.game("cy", "di")
+    monkeypatch.setattr(channel.MailChannel, "accepted", accepted)
+    assert len(post.send()) == 2
+    club.now += queue.LEASE
+    assert [mail["X-Expacity-Game"] for mail in post.send()] == [broken]
+
+
+def test_an_erasure_that_races_with_the_record_repeats_no_mail(club, post, monkeypatch):
+    names = ["ann", "bob", "cy"]
+    for name in names:
+        club.stranger.ok("POST", "/sign-in", who=club.member(name).name)
+    held, erasures = queue.held, []
+
+    def held_and_erased(*args):
+        found = held(*args)
+        erasures.append(pool.submit(club.member("bob").ok, "DELETE", "/me"))
+        wait(erasures, 0.3)  # It must wait for us. If it does not, this lets it win.
+        return found
+
+    with ThreadPoolExecutor(1) as pool, monkeypatch.context() as patch:
+        patch.setattr(queue, "held", held_and_erased)
+        patch.setattr(sender, "RECORD_EVERY", 600)
+        assert len(post.send()) == 3
+    club.now += queue.LEASE
+    assert (post.send(), erasures[0].result()["message"]) == ([], "Your account is erased.")
+
+
+def test_digests_are_bundled_only_a_batch_at_a_time(club, post, monkeypatch):
+    monkeypatch.setattr(sender, "BATCH", 2)
+    monkeypatch.setattr(sender, "BURST_SECONDS", 0)
+    for name in ("bob", "cy", "di", "ed", "fay"):
+        club.member(name).ok("PATCH", "/me", mail="digest")
+        club.member("ann").ok("POST", "/games", invite=[name])
+    club.now += DAY
+    assert send_due(club.host)
+    assert [mail.status for mail in club.mails(kind="digest")] == ["sent", "sent"]
+    assert len(post.send()) == 3

@@ -5,9 +5,11 @@ It imports none of the server's code, which will change while this must not.
 
 import json
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import islice, zip_longest
 from typing import Any
 
 import sqlalchemy as sa
@@ -18,6 +20,7 @@ down_revision = "0001"
 
 Row = sa.Row[Any]
 
+_PAGE = 1000
 _KINDS = {
     "invitation": "Invited",
     "turn": "YourTurn",
@@ -32,14 +35,15 @@ _KINDS = {
     "alias": "StrangeSender",
 }
 _SAME_FACTS = ("plan", "since", "missed", "away", "address")
+_WAYS = "You can replace them, start without them, or cancel the game."
 _SENTENCES = {
-    "Declined": r"(?P<about>\S+) has declined\.",
-    "OpenSeatExpired": r"The invitation for an open seat has expired\.",
-    "InvitationExpired": r"The invitation for (?P<about>\S+) has expired\.",
-    "OfferDeclined": r"(?P<about>\S+) will not take over your seat\.",
-    "TookOver": r"(?P<about>\S+) has taken over from (?P<other>\S+)\.$",
-    "Resigned": r"(?P<about>\S+) has resigned,",
-    "CancelAsked": r"(?P<about>\S+) would like to cancel",
+    "Declined": f"ABOUT has declined. {_WAYS}",
+    "OpenSeatExpired": f"The invitation for an open seat has expired. {_WAYS}",
+    "InvitationExpired": f"The invitation for ABOUT has expired. {_WAYS}",
+    "OfferDeclined": "ABOUT will not take over your seat.",
+    "TookOver": "ABOUT has taken over from OTHER",
+    "Resigned": "ABOUT has resigned, and a bot plays that seat on.",
+    "CancelAsked": "ABOUT would like to cancel this game. It ends if everyone asks to cancel.",
 }
 """Every sentence that schema 0001 stored in a mail of the kind `notice`."""
 _OUT_OF_TURN = "it is {name}'s turn; wait, or store your orders as a plan"
@@ -60,10 +64,23 @@ def upgrade() -> None:
         seat.create_foreign_key(
             "fk_seat_substitute_id", "player", ["substitute_id"], ["id"], ondelete="SET NULL"
         )
+    _note_bounces()
     _note_ends()
     _note_tenures()
     _split_mail()
     op.drop_table("mail")
+
+
+def _note_bounces() -> None:
+    """A bounce was stored as a sentence. Now only its status is."""
+    op.add_column(
+        "player", sa.Column("came_back", sa.Boolean(), nullable=False, server_default="0")
+    )
+    for player in _sql("SELECT id, bounce FROM player WHERE bounce IS NOT NULL").all():
+        if found := re.fullmatch(r"a mail came back undelivered \((.*)\)", player.bounce):
+            status = "?" if found[1] == "no status given" else found[1]
+            marking = "UPDATE player SET bounce = :status, came_back = true WHERE id = :id"
+            _sql(marking, status=status, id=player.id)
 
 
 def _note_ends() -> None:
@@ -119,7 +136,7 @@ def _hand_overs() -> list[list[Row]]:
     """For each, the copies of its notice that went to the people at the table."""
     found = defaultdict(list)
     for mail in _mails("kind = 'notice'"):
-        if re.match(_SENTENCES["TookOver"], mail.facts["text"]):
+        if _sentence(mail.facts["text"])[0] == "TookOver":
             found[mail.game_id, mail.created_at, mail.facts["text"]].append(mail)
     return list(found.values())
 
@@ -155,22 +172,27 @@ def _last_event_before(mail: Row) -> int:
 def _split_mail() -> None:
     notice, delivery, reply_secret = _create_queue()
     digests = {part: m.id for m in _mails("kind = 'digest'") for part in m.facts["parts"]}
-    same = ("id", "address", "status", "send_at", "attempts", "failing_at", "deferred_at", "error")
-    heard = {}
-    for mail in _mails("true"):
-        where = {name: getattr(mail, name) for name in ("player_id", "game_id", "seat", "turn")}
-        _insert(notice, id=mail.id, created_at=mail.created_at, **where, **_notice(mail))
-        _insert(
-            delivery,
-            notice_id=mail.id,
-            channel="mail",
-            for_digest=bool(mail.digest),
-            digest_id=digests.get(mail.id),
-            **{name: getattr(mail, name) for name in same},
-        )
-        _insert(reply_secret, delivery_id=mail.id, secret=mail.secret, used=bool(mail.used))
-        if mail.status == "sent" and "heard" in mail.facts:
-            heard[mail.game_id, mail.player_id] = mail.facts["heard"]
+    where = ("id", "player_id", "game_id", "seat", "turn", "created_at")
+    way = ("id", "address", "status", "send_at", "attempts", "failing_at", "deferred_at", "error")
+    heard, mails = {}, _mails("true")
+    while page := list(islice(mails, _PAGE)):
+        rows: dict[sa.Table, list[dict[str, Any]]] = {notice: [], delivery: [], reply_secret: []}
+        for mail in page:
+            old = mail._asdict()
+            rows[notice].append(
+                {"about_id": None, "other_id": None, **{n: old[n] for n in where}, **_notice(mail)}
+            )
+            held = {"for_digest": bool(mail.digest), "digest_id": digests.get(mail.id)}
+            rows[delivery].append(
+                {"notice_id": mail.id, "channel": "mail", **held, **{n: old[n] for n in way}}
+            )
+            rows[reply_secret].append(
+                {"delivery_id": mail.id, "secret": mail.secret, "used": bool(mail.used)}
+            )
+            if mail.status == "sent" and "heard" in mail.facts:
+                heard[mail.game_id, mail.player_id] = mail.facts["heard"]
+        for table, its_rows in rows.items():
+            op.get_bind().execute(table.insert(), its_rows)
     for (game, player), (time, remark) in heard.items():
         _note_heard(game, player, _seconds(time), remark)
     if op.get_bind().dialect.name == "postgresql":
@@ -183,7 +205,7 @@ def _notice(mail: Row) -> dict[str, Any]:
     facts = mail.facts
     if mail.kind == "notice":
         kind, names = _sentence(facts["text"])
-        erased = re.search(r"erased:(\d)", facts["text"])
+        erased = re.search(r"erased:(\d)", " ".join(names.values()))
         people = {f"{role}_id": _player_called(name, mail) for role, name in names.items()}
         return {"kind": kind, "facts": {"seat": erased and int(erased[1]) - 1}, **people}
     if mail.kind in ("receipt", "refusal"):
@@ -200,13 +222,22 @@ def _notice(mail: Row) -> dict[str, Any]:
 
 
 def _sentence(text: str) -> tuple[str, dict[str, str]]:
-    found = ((kind, re.match(pattern, text)) for kind, pattern in _SENTENCES.items())
-    return next((kind, match.groupdict()) for kind, match in found if match)
+    """The kind that fits best, and its names. Erasing a player called `will` changed words too."""
+    words = text.split()
+
+    def misfits(kind: str) -> int:
+        return sum(word != its for word, its in zip_longest(words, _SENTENCES[kind].split()))
+
+    kind = min(_SENTENCES, key=misfits)
+    found = dict(zip(_SENTENCES[kind].split(), words, strict=False))
+    names = {"about": found.get("ABOUT", ""), "other": found.get("OTHER", "").removesuffix(".")}
+    return kind, names
 
 
 def _player_called(name: str, mail: Row) -> int | None:
-    query = "SELECT id FROM player WHERE name = :name AND created_at <= :then"
-    return _sql(query, name=name, then=mail.created_at).scalar()
+    query = "SELECT id FROM player WHERE name_key = :key AND created_at <= :then"
+    key = unicodedata.normalize("NFKC", name).casefold()
+    return _sql(query, key=key, then=mail.created_at).scalar() if name else None
 
 
 def _note_heard(game: str, player: int, second: float, remark: int) -> None:
@@ -341,7 +372,9 @@ def _create(
 
 def _mails(condition: str) -> Iterator[Row]:
     """Oldest first, and a page at a time, since there can be millions."""
-    query = sa.text(f"SELECT * FROM mail WHERE {condition} AND id > :after ORDER BY id LIMIT 1000")
+    query = sa.text(
+        f"SELECT * FROM mail WHERE {condition} AND id > :after ORDER BY id LIMIT {_PAGE}"
+    )
     after = 0
     while page := op.get_bind().execute(query.columns(facts=sa.JSON), {"after": after}).all():
         yield from page
@@ -350,10 +383,6 @@ def _mails(condition: str) -> Iterator[Row]:
 
 def _sql(statement: str, **values: object) -> sa.CursorResult[Any]:
     return op.get_bind().execute(sa.text(statement), values)
-
-
-def _insert(table: sa.Table, **values: object) -> None:
-    op.get_bind().execute(table.insert(), values)
 
 
 def _seconds(stamp: str) -> float:
