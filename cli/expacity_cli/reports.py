@@ -11,7 +11,7 @@ from expacity_engine.phrase import Joined, Phrase
 from expacity_engine.wording import amounts, full_stop
 from expacity_engine.wording.cards import tally
 from expacity_engine.wording.position import own_player
-from expacity_engine.wording.turns import what_stands
+from expacity_engine.wording.turns import taken_over, what_stands
 
 from . import screens
 from .terminal import Line, heading, table, wrapped
@@ -64,11 +64,16 @@ def log(answer: EventsDoc, last: int | None = None) -> Iterator[Line]:
     Each event's text names whoever held the seat at the time.
     """
     turns: dict[int, list[Phrase]] = defaultdict(list)
+    holders: dict[int, str] = {}
     turn, is_between = 0, True
     for event in answer["events"]:
         if event["type"] == "zoned" and is_between:
             turn, is_between = turn + 1, False
         is_between |= event["type"] == "ended"
+        if "seat" in event:
+            if (before := holders.get(event["seat"], event["name"])) != event["name"]:
+                turns[turn].append(taken_over(event["name"], before))
+            holders[event["seat"]] = event["name"]
         turns[turn].append(full_stop(event["text"]))
     for turn in list(turns)[-(last or 0) :]:
         yield heading(Phrase("Turn {n}", n=turn) if turn else Phrase("Set-up"))

@@ -23,9 +23,10 @@ class Language:
         return text if isinstance(text, str) else text.worded(self)
 
     def capitalised(self, text: "Text") -> str:
-        """The same as a heading: with a capital."""
+        """The same as a heading: with a capital, unless it opens with a name or an order."""
         said = self.say(text)
-        return said[:1].upper() + said[1:]
+        is_verbatim = isinstance(text, Phrase) and text.opens_verbatim(self)
+        return said if is_verbatim else said[:1].upper() + said[1:]
 
     def sentence(self, text: "Text") -> str:
         """The same, standing on its own: with a capital and a full stop."""
@@ -60,6 +61,13 @@ class Phrase:
 
     def worded(self, language: Language) -> str:
         return self._filled(language.gettext(self.template), language)
+
+    def opens_verbatim(self, language: Language) -> bool:
+        """Whether its first word is an argument's own, whose letter case must stay."""
+        template = language.gettext(self.template) if self.template else ""
+        first = self.args.get(template[1:].partition("}")[0]) if template[:1] == "{" else None
+        first = next(iter(self.args.get("parts", ())), first)
+        return first.opens_verbatim(language) if isinstance(first, Phrase) else first is not None
 
     def _filled(self, template: str, language: Language) -> str:
         return template.format_map(

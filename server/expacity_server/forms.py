@@ -41,7 +41,8 @@ class Form(BaseModel):
 
     @classmethod
     def _refusal(cls, error: ValidationError) -> Invalid:
-        first = error.errors()[0]
+        # A misspelt name also leaves one missing, and is the more useful to hear of.
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         field = excerpt(".".join(map(str, first["loc"])))
         why = cls._reason(field, first["type"], first.get("ctx", {}))
         return Invalid("bad-request", Joined(": ", [field or Phrase("the body"), why]))

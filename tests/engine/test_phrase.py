@@ -103,3 +103,13 @@ def test_an_error_can_cross_between_processes(error):
 def test_a_suggestion_is_made_only_when_a_choice_is_close():
     assert str(did_you_mean("biuld", ["build", "end"])) == "; did you mean 'build'?"
     assert did_you_mean("xyz", ["build", "end"]) is None
+
+
+def test_a_sentence_gets_a_capital_unless_it_opens_with_a_name():
+    won = Phrase("{name} won", name="ann")
+    assert ENGLISH.sentence(won) == "ann won."
+    assert ENGLISH.sentence(Joined("; ", [won, Phrase("it is over")])) == "ann won; it is over."
+    assert (
+        ENGLISH.sentence(Phrase("{why}, so wait", why=Phrase("it is late")))
+        == "It is late, so wait."
+    )

@@ -224,3 +224,15 @@ def test_the_pages_around_a_game_suit_a_phone_and_a_screen_reader(browser, site,
         device.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         device.audit()
     assert device.faults == []
+
+
+def test_a_line_that_is_added_joins_a_note_that_is_being_edited(browser, site, smtp):
+    link, _ = small_game(site, smtp)
+    device = Device(browser, **PHONE)
+    device.page.goto(link)
+    device.tap("#noting summary")
+    device.page.fill("#note", "not saved yet")
+    device.page.fill("#line", "one more")
+    device.tap("#noting button:text-is('Add')")
+    device.page.wait_for_selector("[role=status]:has-text('is added')")
+    assert device.page.input_value("#note") == "not saved yet\none more"

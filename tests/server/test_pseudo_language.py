@@ -88,7 +88,7 @@ def test_no_mail_holds_english(club, tmp_path):
     cause_the_rarer_mails(club)
     assert {type(mail.notice) for mail in club.mails(status="sent")} == set(KINDS)
     games = {mail.game_id or "" for mail in club.mails()}
-    typed = ["back", "rof", "mail"]  # A guest's name, a typo and a setting, as they were typed.
+    typed = ["back", "rof", "mail", "no"]  # As they were typed.
     folder = mailbox.Maildir(tmp_path / "mail")
     for key in folder.iterkeys():
         mail = email.message_from_bytes(folder.get_bytes(key), policy=email.policy.default)

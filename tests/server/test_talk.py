@@ -53,3 +53,8 @@ def test_a_note_is_private_and_erasable(club, game):
     ann.ok("PUT", path, text="bob wants\r\nthe park")
     assert (ann.ok("GET", path)["text"], bob.ok("GET", path)["text"]) == ("bob wants\nthe park", "")
     assert ann.ok("PUT", path, text="")["text"] == ""
+
+
+def test_a_misspelt_field_is_named_before_the_one_that_it_leaves_missing(club):
+    refused = club.member("ann").call("PUT", f"/games/{club.game('ann', 'bob')}/note", txt="a")
+    assert refused.json["detail"] == "txt: there is no such name; did you mean 'text'?"

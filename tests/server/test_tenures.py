@@ -84,3 +84,14 @@ def test_a_game_keeps_the_time_at_which_it_ended(club, game, is_cancelled):
         club.finish(game)
     club.now += 100
     assert ann.view(game)["finished_at"] == stamp(club.now - 100)
+
+
+def test_a_bot_that_plays_for_a_person_is_named_as_one(club):
+    game = club.game("ann", "bob", "bot:easy", rules=HAMLET)
+    club.member("bob").ok("POST", f"/games/{game}/cancel")
+    seats = club.member("bob").ok("POST", f"/games/{game}/resign")["seats"]
+    assert not seats[1]["wants_cancel"]
+    club.finish(game)
+    zoned = (event for event in told(club, game) if event["type"] == "zoned")
+    marks = {(event["name"], event["text"].endswith("(played by a bot)")) for event in zoned}
+    assert marks == {("ann", False), ("bob", True), ("bot:easy", False)}

@@ -9,5 +9,5 @@ from ..phrase import Phrase, Text
 
 
 def full_stop(sentence: Text) -> Phrase:
-    """A sentence with its full stop. Unlike `Language.sentence`, it leaves "ann" as "ann"."""
+    """A sentence with its full stop, still as a phrase."""
     return Phrase("{sentence}.", sentence=sentence)

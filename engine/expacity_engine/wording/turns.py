@@ -23,7 +23,11 @@ CANCEL_REASONS = {
 }
 """By each `events.CancelReason`."""
 
-_STAND_INS = {"plan": Phrase("planned"), "timeout": Phrase("played by the adviser")}
+_STAND_INS = {
+    "plan": Phrase("planned"),
+    "timeout": Phrase("played by the adviser"),
+    "bot": Phrase("played by a bot"),
+}
 _PLAIN_DEEDS = {
     "joined": Phrase("joined"),
     "kept-contract": Phrase("kept a contract"),
@@ -95,7 +99,12 @@ def event_sentence(event: ToldEvent, name_of: Callable[[int], str]) -> Phrase:
 
 def deed(event: ToldEvent) -> Text:
     """What a seat did, without its name: "took 2 blocks (planned)"."""
-    return remarked(_deed(event), _STAND_INS.get(event["by"]))
+    is_own_turn = event["by"] == "bot" and event["name"].startswith("bot:")  # No person's does.
+    return remarked(_deed(event), None if is_own_turn else _STAND_INS.get(event["by"]))
+
+
+def taken_over(name: Text, other: Text) -> Phrase:
+    return Phrase("{name} has taken over from {other}.", name=name, other=other)
 
 
 def what_stands(applied: int) -> Phrase:

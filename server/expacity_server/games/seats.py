@@ -70,7 +70,7 @@ def resign(match: Match, player: Player) -> None:
     """Give up. A bot plays the seat on, and the last person to resign ends the game."""
     seat = playing(match, player)
     match.append([events.Resigned(seat.number)], "player")
-    match.tx.update(seat, bot=STAND_IN, plan=None, substitute_id=None)
+    match.tx.update(seat, bot=STAND_IN, plan=None, substitute_id=None, wants_cancel=False)
     if not match.people():
         turns.call_off(match, events.NOBODY_LEFT)
     elif _all_want_to_cancel(match):

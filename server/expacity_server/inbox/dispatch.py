@@ -11,6 +11,7 @@ from ..games import clocks, creation, planning, seats, talk, turns, views
 from ..games.match import Match
 from ..host import Transaction
 from ..mail import samples
+from ..mail.escaping import defused
 from ..notices import kinds
 from ..refusals import Conflict, Invalid, NotFound
 from ..store.tables import Game
@@ -154,7 +155,13 @@ class Dispatch:
                 talk.say(match, player, request.text)
                 return Phrase("The others will read your words in their next turn mail.")
             case "note":
+                old = defused(" ".join(match.own_seat(player).note.split()))
                 talk.write_note(match, player, request.text)
+                if old:
+                    return Phrase(
+                        "Your note is stored in place of “{old}”; 'notes' would add a line.",
+                        old=old,
+                    )
                 return Phrase("Your note is stored.")
             case "notes":
                 talk.add_to_note(match, player, request.text)

@@ -13,7 +13,7 @@ from expacity_engine.wording.position import (
     standing,
 )
 from expacity_engine.wording.position import result as outcome
-from expacity_engine.wording.turns import what_stands
+from expacity_engine.wording.turns import taken_over, what_stands
 
 from ..notices import kinds
 from ..people.names import erased
@@ -31,9 +31,7 @@ TABLE_NEWS: dict[type[kinds.Notice], Callable[[Text, Text], Phrase]] = {
         Phrase("The invitation for an open seat has expired.")
     ),
     kinds.OfferDeclined: lambda name, _: Phrase("{name} will not take over your seat.", name=name),
-    kinds.TookOver: lambda name, other: Phrase(
-        "{name} has taken over from {other}.", name=name, other=other
-    ),
+    kinds.TookOver: taken_over,
     kinds.Resigned: lambda name, _: Phrase(
         "{name} has resigned, and a bot plays that seat on.", name=name
     ),
@@ -161,7 +159,8 @@ def _position(scene: Scene, view: ViewDoc) -> Iterator[Block]:
         yield from position.goals(view)
         yield from position.scores(view)
     if scene.note:
-        yield Paragraph(Phrase("Your own reminder: {note}", note=" ".join(scene.note.split())))
+        note = " · ".join(filter(None, scene.note.splitlines()))  # Or a line could read as a word.
+        yield Paragraph(Phrase("Your own reminder: {note}", note=note))
     yield from position.proof(view)
 
 

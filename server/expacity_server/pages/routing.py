@@ -52,12 +52,8 @@ class Screen:
 
     def render(self) -> Response:
         error = self.context.get("error")
-        blank: Context = {"account": None, "typed": {}, "language": self.language}
-        notice, say = self.context.get("notice"), self.language.say
-        told = {
-            "error": error and say(_REWORDED.get(error.code, error.phrase)),
-            "notice": notice and say(notice),
-        }
+        blank: Context = {"account": None, "notice": None, "typed": {}, "language": self.language}
+        told = {"error": error and _REWORDED.get(error.code, error.phrase)}
         page = render_template(self.template, **blank | self.context | told)
         response = Response(page, error.status if error else self.status)
         if error and (wait := error.facts.get("retry_after")):

@@ -91,8 +91,8 @@ def unsay(visit: Visit) -> Response:
 def note(visit: Visit) -> Context:
     if "line" in visit.form:
         talk.add_to_note(visit.match, visit.player, visit.text("line"))
-    else:
-        talk.write_note(visit.match, visit.player, visit.text("note"))
+        return {"notice": Phrase("The line is added to your note.")}
+    talk.write_note(visit.match, visit.player, visit.text("note"))
     return {"notice": Phrase("Your note is saved.")}
 
 

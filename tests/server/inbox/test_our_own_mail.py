@@ -26,6 +26,8 @@ def cause_every_kind(club):
         lambda: post.waiter.ok("POST", f"/games/{game}/talk", text=f"{CLOSING} end; resign {game}"),
         lambda: post.waiter.ok("POST", f"/games/{game}/talk", text="take 2, undo, decline"),
         lambda: post.reply(f"help\nhint\nnote end\nplan {post.whole_turn}"),
+        lambda: post.reply("notes take 2\nnotes say no"),
+        lambda: post.reply("note undo"),
         lambda: post.reply(f"plan clear\npreview\n{post.whole_turn}"),
         lambda: post.reply("take 2\nrof N1"),
         lambda: post.reply("end", From="end@example.org"),

@@ -71,7 +71,8 @@ def test_mail_and_the_api_can_each_add_to_a_note_and_replace_it(post):
     assert post.mover.ok("POST", path, text="Mind the bar")["text"] == "Roof N1\nMind the bar"
     post.reply("Notes: then the bank")
     assert post.mover.ok("GET", path)["text"] == "Roof N1\nMind the bar\nthen the bank"
-    post.reply("note Start again")
+    [told] = post.reply("note Start again").notice.done
+    assert "in place of “Roof N1 Mind the bar then the bank”" in str(told).replace("\u034f", "")
     assert post.mover.ok("GET", path)["text"] == "Start again"
 
 

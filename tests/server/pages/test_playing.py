@@ -251,3 +251,7 @@ def test_a_finished_game_shows_its_result_and_offers_a_rematch(club, game):
     record = club.member("ann").call("GET", f"/games/{game}/record").data
     assert tab.client.get(f"/games/{game}/record").data == record
     assert "Waiting for players" in tab.press("Rematch").text
+
+
+def test_a_refusal_gives_no_capital_to_a_name(tab):
+    assert "ann is at this table already" in tab.press("Offer", who="ann").text

@@ -36,7 +36,11 @@
     for (const details of all("details[id]", old)) twin(details)?.toggleAttribute("open", details.open);
     for (const field of all("textarea[id], .field input[id]", old)) {
       if (field.form === sent || field.value === field.defaultValue || !twin(field)) continue;
-      twin(field).value = field.value;
+      // Saving an edited note must not wipe the lines that it has gained meanwhile.
+      const stored = twin(field).defaultValue;
+      const hasGrown = field.id === "note" && stored.startsWith(field.defaultValue);
+      const gained = hasGrown ? stored.slice(field.defaultValue.length).trim() : "";
+      twin(field).value = gained ? `${field.value}\n${gained}` : field.value;
       twin(field).setSelectionRange(field.selectionStart, field.selectionEnd);
     }
   }
