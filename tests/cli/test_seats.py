@@ -34,6 +34,9 @@ def test_the_log_leaves_each_turn_to_whoever_played_it(shell, club, game, mover,
     lines = shell("log", waiter).out.splitlines()
     names = [line.split()[0] for line in lines if " zoned " in line]
     assert names == [mover.name, waiter.name, "cy"]
+    [at] = [at for at, line in enumerate(lines) if "taken over" in line]
+    assert lines[at].strip() == f"cy has taken over from {mover.name}."
+    assert lines[at + 1].split()[:2] == ["cy", "zoned"]
 
 
 def test_a_player_who_was_away_comes_back(shell, club, game, mover, waiter):

@@ -90,10 +90,10 @@ def test_a_proxy_names_the_true_client_and_logs_no_link(proxy, require, tmp_path
 
     def sign_up(address, claims="192.0.2.1"):
         headers = {"X-Forwarded-For": claims, "X_Forwarded_For": claims}
-        url = f"https://localhost:{port}/api/v1/players?code=private"
+        url, bad_name = f"https://localhost:{port}/api/v1/players?code=private", {"name": "?"}
         with requests.Session() as session:
             session.mount("https://", From(address))
-            return session.post(url, json={}, headers=headers, verify=trusted, timeout=60)
+            return session.post(url, json=bad_name, headers=headers, verify=trusted, timeout=60)
 
     with closing(Server(tmp_path / "server", EXPACITY_PROXIES="1")) as server:
         server.start("--no-worker")

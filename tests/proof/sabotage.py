@@ -10,7 +10,7 @@ import uuid
 from concurrent.futures import Future
 
 import sqlalchemy as sa
-from flask import copy_current_request_context, request
+from flask import copy_current_request_context, has_request_context, request
 
 from expacity_server.api import idempotency
 from expacity_server.games.match import Match
@@ -28,7 +28,7 @@ def answer_before_commit():
     write = Host.write_with_retry
 
     def hasty(host, work):
-        if not request.path.endswith("/orders"):
+        if not (has_request_context() and request.path.endswith("/orders")):
             return write(host, work)
         answer = Future()
 

@@ -90,8 +90,16 @@ def test_a_waiting_game_reminds_ever_further_apart_and_times_nobody_out(club):
     began = club.now
     for _ in range(40):
         club.wait("1d")
+        club.send_mail()
     assert [(m.created_at - began) / DAY for m in club.mails(kind="reminder")] == [3, 7, 15, 31]
     assert turn(club, game) == 1
+
+
+def test_reminders_do_not_pile_up_while_none_can_be_sent(club):
+    start(club, on_timeout="wait", turn_time="1d")
+    for _ in range(5):
+        club.wait("1d")
+    assert len(club.mails(kind="reminder")) == 1
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from sqlmodel import col, func, select
 from expacity_engine.phrase import Text
 
 from ..host import Transaction
-from ..notices.kinds import TurnReminder, YourTurn
+from ..notices.kinds import Notice, TurnReminder, YourTurn
 from ..people.calendar import Calendar
 from ..store.changes import GameChanges
 from ..store.log import DamagedLog
@@ -109,9 +109,13 @@ def acted(match: Match, player: Player) -> None:
 
 
 def remind(match: Match) -> None:
-    """Send the reminder that is due. Where nobody is timed out, the next is twice as far off."""
+    """Post the reminder that is due, unless the last one still waits to be sent.
+
+    Where nobody is timed out, the next is twice as far off.
+    """
     game, player = match.game, match.player_at(match.mover)
-    match.notify(player, TurnReminder())
+    if not _is_on_its_way(match, kind=TurnReminder):
+        match.notify(player, TurnReminder())
     gap = min(game.turn_time * 2 ** min(game.reminders, 32), LONGEST_REMINDER_GAP)
     again = Calendar.of(player).after(match.tx.now, gap) if game.on_timeout == "wait" else None
     match.tx.update(game, reminders=game.reminders + 1, remind_at=again)
@@ -152,10 +156,10 @@ def give_back(tx: Transaction, seconds: float) -> None:
                 tx.update(game, **_shifted(game, partial(calendar.after, seconds=lost)))
 
 
-def _is_on_its_way(match: Match, *conditions: Any) -> bool:
-    """Whether a delivery that announces the present turn has yet to be settled."""
+def _is_on_its_way(match: Match, *conditions: Any, kind: type[Notice] = YourTurn) -> bool:
+    """Whether a delivery about the present turn has yet to be settled."""
     turn = {"game_id": match.id, "turn": match.table.turn, "player_id": match.mover.player_id}
-    notices = select(StoredNotice.id).filter_by(kind=YourTurn.__name__, **turn)
+    notices = select(StoredNotice.id).filter_by(kind=kind.__name__, **turn)
     waiting = select(Delivery.id).where(
         col(Delivery.notice_id).in_(notices),
         unindexed(Delivery.status).in_(("queued", "bundled")),

@@ -21,7 +21,7 @@ NAMES = ["Expacity", "API", "ann", "bob", "cleo", "anyone", "UTC"]
 IDS = [*BOX.modifiers, *BOX.goals, *BOX.contracts, BOX.name, "residential", "commercial"]
 HAMLET_IDS = ["hamlet", "most-floors", "first-home", "foothold", "pair", "trio"]
 TO_TYPE = (
-    r"\w+@example\.org|'(zone|build|roof|take|keep|claim|end|undo)\b[^']*'|\b(Zone|Take)\b[\w ]*:"
+    r"\w+@example\.org|'(zone|build|roof|take|keep|claim|end|undo)\b[^']*'|\b(zone|take)\b[\w ]*:"
 )
 """An address, an order in quotes, and the order with which a refusal opens."""
 READ = """//text()[not(ancestor::code or ancestor::textarea or ancestor::*[@lang='en'])]
