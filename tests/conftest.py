@@ -55,6 +55,7 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # Or each sweep for garbage would walk through every module and test.
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

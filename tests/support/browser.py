@@ -24,7 +24,8 @@ _FLAGS = [
 
 @contextmanager
 def chromium(require):
-    program = require(shutil.which("chromium"), "Chromium")
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    program = require(found, "Chromium")
     require(AXE.exists(), "axe-core")
     with sync_playwright() as playwright:
         sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
@@ -49,7 +50,8 @@ class Device:
         """Tap something that plays an order, and wait for the answer."""
         version = self.page.get_attribute("#game", "data-version")
         self.tap(selector)
-        self.page.wait_for_selector(f"#game:not([data-version='{version}'])")
+        # `wait_for_selector` would hold on to each version of the page, and slow the browser down.
+        self.page.locator(f"#game:not([data-version='{version}'])").wait_for()
 
     def has(self, selector):
         return self.page.locator(selector).count() > 0

@@ -1,11 +1,11 @@
-"""Each test makes its own Flask application. This spares it the compiling that they all share."""
+"""Each test makes its own application and database engine. This spares them the same compiling."""
 
-from functools import cache
-from types import MethodType
+from typing import ClassVar
 
+import sqlalchemy as sa
 from flask import Flask
 from jinja2 import BytecodeCache
-from werkzeug.routing import Rule
+from werkzeug.routing import Map
 
 
 class CompiledTemplates(BytecodeCache):
@@ -19,14 +19,43 @@ class CompiledTemplates(BytecodeCache):
         self.code[bucket.key, bucket.checksum] = bucket.code
 
 
-class LazyRule(Rule):
-    """Werkzeug compiles two URL builders for each route, and most tests call none."""
+class CompiledRoutes:
+    """Stands for an application's `Map`, which it shares with all that have the same routes."""
 
-    def _compile_builder(self, *args):
-        builder = cache(lambda: MethodType(Rule._compile_builder(self, *args), self))
-        return lambda _, /, *values, **named: builder()(*values, **named)
+    maps: ClassVar[dict] = {}
+
+    def __init__(self, **options):
+        self._options, self._rules, self._map = options, [], None
+
+    def add(self, rule):
+        self._rules.append(rule)
+        self._map = None
+
+    def __getattr__(self, name):
+        if self._map is None:
+            routes = tuple((it.rule, it.endpoint, frozenset(it.methods)) for it in self._rules)
+            if routes not in self.maps:
+                self.maps[routes] = Map(self._rules, **self._options)
+            self._map = self.maps[routes]
+        return getattr(self._map, name)
+
+
+def share_statements(monkeypatch):
+    """Statements are cached under their engine's dialect, so those of one kind count as equal."""
+
+    def kind(dialect):
+        return type(dialect), dialect.paramstyle
+
+    def create_engine(*args, **options):
+        return create(*args, **options, execution_options={"compiled_cache": statements})
+
+    create, statements = sa.create_engine, {}
+    monkeypatch.setattr(sa, "create_engine", create_engine)
+    monkeypatch.setattr(sa.Dialect, "__eq__", lambda one, other: kind(one) == kind(other))
+    monkeypatch.setattr(sa.Dialect, "__hash__", lambda dialect: hash(kind(dialect)))
 
 
 def install(monkeypatch):
     monkeypatch.setattr(Flask, "jinja_options", {"bytecode_cache": CompiledTemplates()})
-    monkeypatch.setattr(Flask, "url_rule_class", LazyRule)
+    monkeypatch.setattr(Flask, "url_map_class", CompiledRoutes)
+    share_statements(monkeypatch)

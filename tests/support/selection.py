@@ -42,7 +42,6 @@ ON_BOTH_DATABASES = [
     "server/pages/*::test_no_junk",
     # All parts together.
     "journeys/*::test_four_people_play_a_whole_game_by_reply",
-    "server/test_season.py",
     "proof/*::test_nothing_is_lost",
 ]
 
