@@ -9,8 +9,8 @@ run: $(VENV)/.run  ## Play a game against a bot
 
 tools: $(VENV)/.dev  ## Only install what the targets below need
 
-# The tests start many processes, and without cached byte code each compiles all that it imports.
-test: export PYTHONDONTWRITEBYTECODE =
+# These start many processes, and without cached byte code each compiles all that it imports.
+test bench proof: export PYTHONDONTWRITEBYTECODE =
 test: $(VENV)/.dev  ## Run the tests; ARGS goes to pytest
 	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
@@ -33,7 +33,7 @@ $(VENV)/.run: pyproject.toml | $(VENV)/bin/pip
 
 $(VENV)/.dev: pyproject.toml | $(VENV)/bin/pip
 	@echo "Installing Expacity and its test tools into $(VENV) ..." >&2
-	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[dev,postgres]'
+	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev,postgres]'
 	@touch $@ $(VENV)/.run
 
 $(VENV)/bin/pip:
