@@ -1,6 +1,7 @@
 # Each target sets up what it needs in .venv. Only Python 3.11 or later is required.
 PYTHON ?= python3
 VENV ?= .venv
+INSTALL ?= $(VENV)/bin/pip install --quiet --disable-pip-version-check
 
 .PHONY: run tools test lint bench proof
 
@@ -28,12 +29,12 @@ proof: $(VENV)/.dev  ## Play through kills and outages, and check that nothing i
 
 $(VENV)/.run: pyproject.toml | $(VENV)/bin/pip
 	@echo "Installing Expacity into $(VENV) ..." >&2
-	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable .
+	@$(INSTALL) --editable .
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(VENV)/bin/pip
 	@echo "Installing Expacity and its test tools into $(VENV) ..." >&2
-	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev,postgres]'
+	@$(INSTALL) --editable '.[dev,postgres]'
 	@touch $@ $(VENV)/.run
 
 $(VENV)/bin/pip:

@@ -90,11 +90,12 @@ def test_a_phone_and_a_desktop_play_a_whole_game_by_tapping(browser, site, smtp)
     seen = {ann: set(), bob: set()}
     for _ in range(15):
         for device in people:
-            # As on coming back to the tab, which spares the wait for its next look.
-            device.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            device.show_tab(True)
             tap_a_turn(device, seen[device])
+            device.show_tab(False)
 
     for device in people:
+        device.show_tab(True)
         device.page.wait_for_selector("#game.finished")
         assert device.page.inner_text("#prompt").endswith(" won")
         assert device.page.locator(".cell").count() == 61

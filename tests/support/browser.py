@@ -53,12 +53,21 @@ class Device:
         # `wait_for_selector` would hold on to each version of the page, and slow the browser down.
         self.page.locator(f"#game:not([data-version='{version}'])").wait_for()
 
+    def show_tab(self, is_shown):
+        """Come back to the tab, or leave it. A headless browser never hides one by itself."""
+        script = """value => {
+            Object.defineProperty(document, "hidden", {value, configurable: true});
+            document.dispatchEvent(new Event("visibilitychange"));
+        }"""
+        self.page.evaluate(script, not is_shown)
+
     def has(self, selector):
         return self.page.locator(selector).count() > 0
 
     def audit(self):
         """The page fits the screen, and axe-core finds nothing serious in it."""
-        self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
         found = self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
         serious = {
             each["id"]: [(node["html"], node["failureSummary"]) for node in each["nodes"][:3]]

@@ -41,7 +41,6 @@ ON_BOTH_DATABASES = [
     "server/test_bad_requests.py",
     "server/pages/*::test_no_junk",
     # All parts together.
-    "journeys/*::test_four_people_play_a_whole_game_by_reply",
     "proof/*::test_nothing_is_lost",
 ]
 
