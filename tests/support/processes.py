@@ -18,7 +18,13 @@ EXPACITY = str(Path(sys.executable).with_name("expacity"))
 
 
 def free_port():
+    """A port that the system gives to nobody else for a minute, though a server can ask for it.
+
+    A connection that has just ended holds it. Or tests that run side by side could get the same.
+    """
     with socket.create_server(("127.0.0.1", 0)) as trial:
+        with socket.create_connection(trial.getsockname()):
+            trial.accept()[0].close()
         return trial.getsockname()[1]
 
 
