@@ -2,6 +2,7 @@
 
 from flask import Response
 
+from expacity_engine.api_documents import RemarkDoc
 from expacity_engine.documents import describe_cards
 from expacity_engine.limits import why_not_take
 from expacity_engine.orders import Take
@@ -22,14 +23,14 @@ def game(visit: Visit) -> Screen:
     preview = visit.extra.get("preview")
     view = views.look(match, viewer, preview.state if preview else None)
     legal = [] if preview else views.legal_orders(match, viewer)
-    seat = match.seat_of(viewer)
+    seat, heard = match.seat_of(viewer), _heard(match, viewer)
     events = views.tell(match, viewer, match.entries(match.table.version - _RECENT_EVENTS))
     context: Context = {
         "view": view,
         "city": city.draw(view, legal),
         "legal": legal + _take_the_rest(match, legal),
         "version": match.table.version,
-        "pulse": _pulse(match, viewer),
+        "pulse": _pulse(match, heard),
         "events": events,
         "own_orders": story.latest_orders(events, seat.name) if seat else [],
         "previewed": views.tell(match, viewer, preview.entries) if preview else [],
@@ -43,14 +44,15 @@ def game(visit: Visit) -> Screen:
         "hints": None,
     }
     if viewer and seat:
-        context |= {"talk": talk.remarks(match, viewer), "plan": planning.show(match, viewer)}
+        context |= {"talk": heard, "plan": planning.show(match, viewer)}
     return Screen("game.html", context)
 
 
 @page("/games/<game>/pulse")
 def pulse(visit: Visit) -> Response:
     """What an open tab asks, to learn whether it must look again."""
-    return Response(_pulse(visit.match, visit.viewer), content_type="text/plain")
+    match = visit.match
+    return Response(_pulse(match, _heard(match, visit.viewer)), content_type="text/plain")
 
 
 def _take_the_rest(match: Match, legal: list[str]) -> list[str]:
@@ -61,8 +63,11 @@ def _take_the_rest(match: Match, legal: list[str]) -> list[str]:
     return [str(Take(left))]
 
 
-def _pulse(match: Match, viewer: Player | None) -> str:
+def _heard(match: Match, viewer: Player | None) -> list[RemarkDoc]:
+    return talk.remarks(match, viewer) if viewer and match.seat_of(viewer) else []
+
+
+def _pulse(match: Match, heard: list[RemarkDoc]) -> str:
     """Changes with each move, each change of a seat, and each remark that the viewer may hear."""
     seats = [(seat.name, seat.state, seat.bot, seat.wants_cancel) for seat in match.seats]
-    heard = talk.remarks(match, viewer) if viewer and match.seat_of(viewer) else []
     return digest(repr((match.table.version, seats, heard)))[:16]

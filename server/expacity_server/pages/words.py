@@ -1,17 +1,16 @@
 """What every template needs: addresses, and values put into its reader's language."""
 
-from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
 
 from flask import Flask, before_render_template, g, url_for
 from markupsafe import Markup, escape
 
-from expacity_engine.phrase import Language, Listed, Moment, Phrase
+from expacity_engine.phrase import Language, Listed, Phrase
 from expacity_engine.wording import amounts, cards, full_stop, position, turns
 
 from ..api.current import current_host
+from ..times import in_zone, read_stamp
 
 
 def link(name: str, /, **values: Any) -> str:
@@ -44,9 +43,7 @@ def install(app: Flask) -> None:
         capitalised=lambda text: _language().capitalised(text),
         sentence=lambda text: _language().sentence(text),
         listed=lambda parts: _language().say(Listed(parts)),
-        moment=lambda stamp, zone: _language().say(
-            Moment(datetime.fromisoformat(stamp).astimezone(ZoneInfo(zone)))
-        ),
+        moment=lambda stamp, zone: _language().say(in_zone(read_stamp(stamp), zone)),
     )
 
 

@@ -80,17 +80,16 @@ def bearer(tx: Transaction, secret: str) -> Player:
     raise NotSignedIn("not-signed-in", Phrase("this token is not valid; run 'expacity login'"))
 
 
-def valid(tx: Transaction, secret: str, *purposes: Purpose) -> Token | None:
+def valid(tx: Transaction, secret: str, *purposes: Purpose, lock: bool = False) -> Token | None:
     """The token that a secret stands for, unless it has expired. This does not use it up."""
-    token = tx.session.get(Token, digest(secret))
+    token = tx.session.get(Token, digest(secret), with_for_update=lock or None)
     is_valid = token and token.purpose in purposes and (token.expires_at or 0) >= tx.now
     return token if is_valid else None
 
 
 def redeem(tx: Transaction, code: str, *purposes: Purpose) -> Token:
     """Use up a mailed code."""
-    token = tx.session.get(Token, digest(code), with_for_update=True)
-    if not token or token.purpose not in purposes or (token.expires_at or 0) < tx.now:
+    if not (token := valid(tx, code, *purposes, lock=True)):
         raise Invalid("bad-code", Phrase("this code is wrong, used or too old; ask for a new one"))
     tx.session.delete(token)
     return token

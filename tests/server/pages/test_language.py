@@ -12,7 +12,7 @@ from expacity_server import pages
 from expacity_server.pages import routing
 from expacity_server.people import links
 from tests.support.club import Club
-from tests.support.hamlet import HAMLET, pass_turn, turn_at
+from tests.support.hamlet import pass_turn, turn_at
 from tests.support.pseudo import PSEUDO, english_in
 from tests.support.tabs import Tab, mint
 
@@ -35,17 +35,6 @@ READ = """//text()[not(ancestor::code or ancestor::textarea or ancestor::*[@lang
 def club(database_url, tmp_path):
     with closing(Club(tmp_path, language=PSEUDO, database_url=database_url)) as service:
         yield service
-
-
-@pytest.fixture
-def game(club):
-    return club.game("ann", "bob", rules=HAMLET, public=True)
-
-
-@pytest.fixture
-def tab(club, game):
-    """The page of whoever is to move."""
-    return Tab.from_mail(club, club.mover(game).name, game)
 
 
 def check(tab, shows):

@@ -10,17 +10,6 @@ ROOF = "zone R N1; build N1; take 2; roof N1"
 TWO_KINDS = HAMLET.replace("24, commercial = 0", "12, commercial = 12")
 
 
-@pytest.fixture
-def game(club):
-    return club.game("ann", "bob", rules=HAMLET, public=True)
-
-
-@pytest.fixture
-def tab(club, game):
-    """The page of whoever is to move."""
-    return Tab.from_mail(club, club.mover(game).name, game)
-
-
 def so_far(tab):
     return tab.page.get_element_by_id("so-far").text
 
