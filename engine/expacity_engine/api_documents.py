@@ -6,10 +6,13 @@ A class's name, less `Doc`, and its docstring are those of its schema in OpenAPI
 from typing import Literal, NotRequired, TypedDict
 
 from .documents import PositionDoc
+from .effects import EffectsDoc
 from .told import ToldEvent
 
 SeatState = Literal["open", "invited", "joined", "declined", "expired"]
 InvitationState = Literal["queued", "sent", "held", "bounced"]
+Absence = Literal["resigned", "away", "vacation"]
+Leaving = Literal["cancel", "resign"]
 
 
 class OptionsDoc(TypedDict):
@@ -60,6 +63,7 @@ class ViewDoc(PositionDoc):
 
     `seats` is by seat number, and `timezone` and `muted` are the caller's own. `finished_at` is
     when it ended or was cancelled. `handing_over` is the caller's offer to a substitute.
+    `ends_with` lists which of `cancel` and `resign`, from the caller, would end the game at once.
     """
 
     id: str
@@ -72,6 +76,7 @@ class ViewDoc(PositionDoc):
     options: OptionsDoc
     seats: list[SeatingDoc]
     handing_over: InvitedDoc | None
+    ends_with: list[Leaving]
 
 
 class HintDoc(TypedDict):
@@ -81,7 +86,11 @@ class HintDoc(TypedDict):
 
 
 class ListedDoc(TypedDict):
-    """`waits_for_you` says what you owe this game: a `turn`, or an answer to an `invitation`."""
+    """`waits_for_you` says what you owe this game: a `turn`, or an answer to an `invitation`.
+
+    `turn_since` is when the present turn came. In a running game of yours, `absences` names those
+    who have resigned, whom a bot stands in for, or who are on vacation.
+    """
 
     id: str
     status: str
@@ -90,6 +99,8 @@ class ListedDoc(TypedDict):
     waits_for_you: Literal["turn", "invitation"] | None
     deadline: str | None
     turn_time: str
+    turn_since: str | None
+    absences: dict[str, Absence]
     players: list[str]
     scores: list[int]
     winners: list[str]
@@ -112,8 +123,11 @@ class EventsDoc(TypedDict):
 
 
 class PlayedDoc(EventsDoc):
+    """Only a dry run has `effects`."""
+
     applied: int
     view: ViewDoc
+    effects: NotRequired[EffectsDoc]
 
 
 class HintsDoc(TypedDict):
@@ -121,12 +135,16 @@ class HintsDoc(TypedDict):
 
 
 class PlanDoc(TypedDict):
-    """`orders` is null without a plan. `least` is what its roofs must score, if it is guarded."""
+    """`orders` is null without a plan. `least` is what its roofs must score, if it is guarded.
+
+    `lapsed` says why your latest plan did not finish its turn, until you next move or plan.
+    """
 
     orders: str | None
     turn: int | None
     least: dict[str, int]
     warning: str | None
+    lapsed: str | None
 
 
 class RemarkDoc(TypedDict):

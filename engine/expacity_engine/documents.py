@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import TypedDict
 
-from . import limits
-from .cards import LOTS, Contract, HeightCap, RuleSet
-from .city import buildings, free_places, terms, worth
+from . import limits, outlook
+from .cards import LOTS, Contract, Goal, HeightCap, RuleSet
+from .city import Term, buildings, free_places, rate, terms
 from .conditions import condition
 from .contracts import progress
 from .goals import standings
 from .phrase import ENGLISH, Language
+from .places import Place
 from .referee import next_step
 from .state import Phase, Status, Table, View
 from .wording.cards import MEASURES, arithmetic
@@ -46,12 +47,30 @@ class PointsDoc(TypedDict):
     goals: int
 
 
+class RoofDoc(TypedDict):
+    """What a roof on an unfinished building would score now. `ready` if it is tall enough.
+
+    It would score `full_points` at `full_floors`: as high as its owner's limit and turns allow.
+    """
+
+    at: str
+    points: int
+    text: str
+    ready: bool
+    full_floors: int
+    full_points: int
+
+
 class PlayerDoc(TypedDict):
-    """`tiles` and `contracts` count what is held. `last` is the places of their latest turn."""
+    """`tiles` and `contracts` count what is held. `last` is the places of their latest turn.
+
+    `projected` is the score if the goals were paid now, and `caps` are the height limits.
+    """
 
     name: str
     seat: int
     score: int
+    projected: int
     points: PointsDoc
     supply: int
     reserve: int
@@ -60,6 +79,8 @@ class PlayerDoc(TypedDict):
     claimed: list[str]
     last: list[str]
     resigned: bool
+    roofs: list[RoofDoc]
+    caps: dict[str, int]
 
 
 class ContractDoc(TypedDict):
@@ -73,17 +94,12 @@ class ContractDoc(TypedDict):
     need: int
 
 
-class RoofDoc(TypedDict):
-    """What a roof on an unfinished building would score now. `ready` if it is tall enough."""
-
-    at: str
-    points: int
-    text: str
-    ready: bool
-
-
 class YouDoc(TypedDict):
-    """`offered` spells out an `offer` of contracts. `next` is what to do, on your turn."""
+    """`offered` spells out an `offer` of contracts. `next` is what to do, on your turn.
+
+    `unseen` counts the tiles that are not laid, in your hand or on offer to you. `turns_left`
+    includes a turn that you are in.
+    """
 
     name: str
     seat: int
@@ -93,6 +109,8 @@ class YouDoc(TypedDict):
     contracts: list[ContractDoc]
     roofs: list[RoofDoc]
     caps: dict[str, int]
+    unseen: dict[str, int]
+    turns_left: int
     can_undo: bool
     next: str | None
 
@@ -142,6 +160,12 @@ class CardsDoc(TypedDict):
 def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH) -> PositionDoc:
     """A view as plain data, with each seat's name in place of its number."""
     table, rules = seen.table, seen.table.rules
+    goals = [(rules.goals[goal], standings(table, rules.goals[goal])) for goal in table.goals]
+    projected = outlook.projected(table, goals)
+    players = {
+        seat: _player(table, seat, names[seat], projected[seat], language)
+        for seat in table.order or names
+    }
     return {
         "version": table.version,
         "status": table.status,
@@ -157,7 +181,7 @@ def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH)
             each.id: {"residential": each.residential, "commercial": each.commercial}
             for each in rules.modifiers.values()
         },
-        "goals": [_goal(table, goal, names, language) for goal in table.goals],
+        "goals": [_goal(goal, counts, names, language) for goal, counts in goals],
         "tiles": [
             {
                 "at": at,
@@ -169,8 +193,8 @@ def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH)
             for at, (tile, owner, floors, roofed) in table.city.items()
         ],
         "free": [*free_places(table.city)] if table.status == "running" else [],
-        "players": [_player(table, seat, names[seat]) for seat in table.order or names],
-        "you": None if seen.seat is None else _you(seen, seen.seat, names[seen.seat], language),
+        "players": list(players.values()),
+        "you": None if seen.seat is None else _you(seen, players[seen.seat], language),
         "winners": [names[seat] for seat in table.winners],
     }
 
@@ -199,21 +223,44 @@ def _condition(rules: RuleSet, contract: Contract, language: Language) -> str:
     return language.say(condition(rules, contract))
 
 
-def _goal(table: Table, name: str, names: Mapping[int, str], language: Language) -> GoalDoc:
-    goal = table.rules.goals[name]
-    counts = {names[seat]: count for seat, count in standings(table, goal).items()}
+@lru_cache(maxsize=1024)
+def _arithmetic(counted: tuple[Term, ...], floors: int, points: int, language: Language) -> str:
+    return language.say(arithmetic(counted, floors, points))
+
+
+def _goal(
+    goal: Goal, counts: dict[int, int], names: Mapping[int, str], language: Language
+) -> GoalDoc:
+    by_name = {names[seat]: count for seat, count in counts.items()}
     text = language.say(MEASURES[goal.counts])
-    return {"id": goal.id, "points": goal.points, "text": text, "counts": counts}
+    return {"id": goal.id, "points": goal.points, "text": text, "counts": by_name}
 
 
-def _player(table: Table, seat: int, name: str) -> PlayerDoc:
+def _roof(table: Table, seat: int, at: Place, caps: dict[str, int], language: Language) -> RoofDoc:
+    rules, city = table.rules, table.city
+    floors, each = city[at].floors, rate(rules, city, at)
+    full = outlook.full_height(table, at, caps[city[at].tile])
+    return {
+        "at": at,
+        "points": each * floors,
+        "text": _arithmetic(tuple(terms(rules, city, at)), floors, each * floors, language),
+        "ready": not limits.why_not_roof(table, seat, at),
+        "full_floors": full,
+        "full_points": each * full,
+    }
+
+
+def _player(table: Table, seat: int, name: str, projected: int, language: Language) -> PlayerDoc:
     player = table.players[seat]
+    caps = {lot: limits.height_cap(table, seat, lot) for lot in LOTS}
+    unfinished = limits.unfinished(table.city, seat)
     contracts = sum(table.rules.contracts[card].points for card in player.claimed)
     goals = sum(award["points"] for award in table.awards if award["seat"] == seat)
     return {
         "name": name,
         "seat": seat,
         "score": player.score,
+        "projected": projected,
         "points": {
             "buildings": player.score - contracts - goals,
             "contracts": contracts,
@@ -226,11 +273,13 @@ def _player(table: Table, seat: int, name: str) -> PlayerDoc:
         "claimed": list(player.claimed),
         "last": [*dict.fromkeys(player.touched)],
         "resigned": player.resigned,
+        "roofs": [_roof(table, seat, at, caps, language) for at in unfinished],
+        "caps": caps,
     }
 
 
-def _you(seen: View, seat: int, name: str, language: Language) -> YouDoc:
-    table, hand = seen.table, seen.hand
+def _you(seen: View, player: PlayerDoc, language: Language) -> YouDoc:
+    table, hand, seat = seen.table, seen.hand, player["seat"]
     rules, city = table.rules, table.city
     own = buildings(city, seat)
 
@@ -246,22 +295,18 @@ def _you(seen: View, seat: int, name: str, language: Language) -> YouDoc:
             "need": need,
         }
 
-    roofs: list[RoofDoc] = []
-    for at in limits.unfinished(own, seat):
-        points = worth(rules, city, at)
-        text = language.say(arithmetic(terms(rules, city, at), city[at].floors, points))
-        ready = not limits.why_not_roof(table, seat, at)
-        roofs.append({"at": at, "points": points, "text": text, "ready": ready})
     to_move = table.to_move == seat
     return {
-        "name": name,
+        "name": player["name"],
         "seat": seat,
         "hand": list(hand.tiles),
         "offer": list(hand.offer),
         "offered": [contract(card) for card in hand.offer if table.phase == "completion"],
         "contracts": [contract(card) for card in hand.contracts],
-        "roofs": roofs,
-        "caps": {lot: limits.height_cap(table, seat, lot) for lot in LOTS},
+        "roofs": player["roofs"],
+        "caps": player["caps"],
+        "unseen": outlook.unseen(seen),
+        "turns_left": outlook.turns_left(table, seat),
         "can_undo": to_move and not limits.why_not_undo(table),
         "next": language.say(next_step(seen)) if to_move else None,
     }

@@ -16,6 +16,8 @@ from .places import Place
 CancelReason = Literal[
     "no player is left",
     "the players agreed to",
+    "it was asked for while the rest were away",
+    "its only remaining player asked for that",
     "its creator called it off",
     "a player has left",
     "not everyone joined in time",
@@ -23,6 +25,8 @@ CancelReason = Literal[
 """Ids, though they read as English: they stand in hashed logs, so none may change."""
 NOBODY_LEFT: Final = "no player is left"
 AGREED: Final = "the players agreed to"
+REST_AWAY: Final = "it was asked for while the rest were away"
+ASKED_ALONE: Final = "its only remaining player asked for that"
 CALLED_OFF: Final = "its creator called it off"
 PLAYER_LEFT: Final = "a player has left"
 NOT_JOINED: Final = "not everyone joined in time"

@@ -22,16 +22,10 @@ _NO_UNDO = Phrase("there is nothing to take back; undo stops at the turn's start
 
 def height_cap(table: Table, seat: int, lot: str) -> int:
     """How high this seat's buildings may rise on this kind of lot."""
-    tallest = max(
-        (
-            site.floors
-            for site in table.city.values()
-            if site.roofed
-            and site.tile == lot
-            and (site.owner == seat or table.height_cap == "city")
-        ),
-        default=0,
-    )
+    tallest, is_shared = 0, table.height_cap == "city"
+    for tile, owner, floors, roofed in table.city.values():
+        if floors > tallest and roofed and tile == lot and (is_shared or owner == seat):
+            tallest = floors
     cap = max(tallest + 1, LOWEST_ROOF[lot])
     return min(cap, TALLEST_HOME) if lot == RESIDENTIAL else cap
 

@@ -70,6 +70,30 @@ def play(
     return trial
 
 
+def rehearse(
+    state: State, seat: int, orders: Sequence[Order], *, autokeep: bool = False
+) -> Outcome:
+    """A dry run of a whole turn: it goes past each draw without making it.
+
+    So the only `keep` that counts is one for a draw that was waiting already. The position stays
+    in this turn, as it stands before its `end`.
+    """
+    trial, has_ended = Outcome(state.copy(), applied=len(orders)), False
+    for index, order in enumerate(orders):
+        if isinstance(order, Keep) and not trial.state.hands[seat].offer:
+            continue
+        if has_ended:
+            return Outcome(state, error=Illegal(order, _RAN_OVER))
+        is_last = isinstance(order, Keep) and trial.state.table.phase == "planning"
+        step = play(trial.state, seat, [order], autokeep=autokeep and not index, dry_run=True)
+        if step.error:
+            return Outcome(state, error=step.error)
+        has_ended = is_last or isinstance(order, End)
+        trial.events += step.events
+        trial.state = trial.state if is_last else step.state
+    return trial
+
+
 def _extend(trial: Outcome, events: Sequence[Event]) -> None:
     advance(trial.state, events)
     trial.events += events

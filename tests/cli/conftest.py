@@ -3,14 +3,13 @@
 import io
 import json
 import shlex
-import threading
 from typing import NamedTuple
 
 import pytest
-from werkzeug.serving import WSGIRequestHandler, make_server
 
 from expacity_cli.api import Api
 from expacity_cli.main import run
+from tests.support.wire import Wire
 
 
 class Done(NamedTuple):
@@ -21,30 +20,6 @@ class Done(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
-
-
-class Silent(WSGIRequestHandler):
-    def log(self, *_):
-        pass
-
-
-class Wire:
-    """A web server for the club. Set `app` to put something else between it and the client."""
-
-    def __init__(self, club):
-        self.app, self.requests = club.app, []
-        self.server = make_server("127.0.0.1", 0, self, threaded=True, request_handler=Silent)
-        self.url = f"http://127.0.0.1:{self.server.port}"
-        self.thread = threading.Thread(target=self.server.serve_forever, args=[0.01])
-        self.thread.start()
-
-    def __call__(self, environ, start_response):
-        self.requests.append(environ)
-        return self.app(environ, start_response)
-
-    def close(self):
-        self.server.shutdown()
-        self.thread.join()
 
 
 @pytest.fixture

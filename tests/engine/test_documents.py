@@ -48,7 +48,8 @@ def test_you_see_how_near_each_contract_is():
 
 def test_you_see_what_each_roof_would_score_and_how_high_you_may_build():
     mine = shown(city("C2 hall R2 park R1^"))["you"]
-    assert mine["roofs"] == [
+    now = ("at", "points", "text", "ready")
+    assert [{field: roof[field] for field in now} for roof in mine["roofs"]] == [
         {"at": "W1", "points": 2, "text": "1 × 2 floors = 2", "ready": False},
         {"at": "E1", "points": 4, "text": "(1 + 1 park) × 2 floors = 4", "ready": True},
     ]

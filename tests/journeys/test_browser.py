@@ -36,10 +36,11 @@ def tap_a_turn(device, seen):
         elif device.has(".cell[data-orders^=roof]"):
             device.tap(".cell[data-orders^=roof]")
             step, control = "roof", "dialog[open] .primary"
-        elif device.has(".cell.lit") and not device.has("#tap-take-3"):
+        elif device.has(".cell.lit") and not device.has("#tap-take-3[value]"):
             step, control = "build", ".cell.lit"
         else:
-            control = "#tap-take, [id^=tap-claim], #tap-end"
+            controls = "[id^=tap-claim]", "#tap-take[value]", "#tap-end"
+            control = next(filter(device.has, controls))
             step = device.page.locator(control).first.get_attribute("value").split()[0]
         if step not in seen:
             device.audit()
@@ -112,7 +113,7 @@ def test_a_turn_can_be_played_by_keyboard_alone(browser, site, smtp):
     page.keyboard.press("Enter")
     page.wait_for_selector("#tap-take-2")
     reach("#tap-take-2")
-    page.wait_for_selector("#tap-end")
+    page.wait_for_selector("#tap-end:enabled")
     reach("#tap-end")
     page.wait_for_selector("button[value^=keep]")
     reach("button[value^=keep]")
@@ -145,13 +146,14 @@ def test_a_stale_tab_is_told_so_and_a_lost_connection_loses_nothing(browser, sit
     device.page.goto(link)
     version = play("take")["version"]
     device.order("#tap-take")
-    assert "nothing was played" in device.page.inner_text("[role=alert]")
+    assert "played nothing" in device.page.inner_text("[role=alert]")
     device.page.context.set_offline(True)
     device.tap("#tap-take")
     device.page.wait_for_selector("[role=alert]:has-text('No answer came')")
     device.page.context.set_offline(False)
-    device.order("#tap-take")
-    assert play()["version"] == version + 1
+    device.order("button:text('Try again')")
+    assert device.page.inner_text("#so-far") == "zone residential N1; take; take"
+    assert play()["version"] == version
 
 
 def test_fingers_pinch_the_city_and_a_drag_pans_it_without_playing(browser, site, smtp):
@@ -175,7 +177,7 @@ def test_fingers_pinch_the_city_and_a_drag_pans_it_without_playing(browser, site
     assert city(desktop)["y"] < top - 50
     desktop.order("#tap-take")
     assert desktop.page.inner_text("#so-far") == "zone residential N1; take"
-    assert play()["version"] == version + 1
+    assert play()["version"] == version
 
 
 def test_the_text_box_works_with_javascript_off(browser, site, smtp):
@@ -207,15 +209,3 @@ def test_the_pages_around_a_game_suit_a_phone_and_a_screen_reader(browser, site,
         device.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         device.audit()
     assert device.faults == []
-
-
-def test_a_line_that_is_added_joins_a_note_that_is_being_edited(browser, site, smtp):
-    link, _ = small_game(site, smtp)
-    device = Device(browser, **PHONE)
-    device.page.goto(link)
-    device.tap("#noting summary")
-    device.page.fill("#note", "not saved yet")
-    device.page.fill("#line", "one more")
-    device.tap("#noting button:text-is('Add')")
-    device.page.wait_for_selector("[role=status]:has-text('is added')")
-    assert device.page.input_value("#note") == "not saved yet\none more"

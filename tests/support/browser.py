@@ -1,4 +1,4 @@
-"""The system's Chromium, driven by Playwright, with axe-core to check each page."""
+"""The system's Chromium or Firefox, driven by Playwright, with axe-core to check each page."""
 
 import os
 import re
@@ -33,6 +33,15 @@ def chromium(require):
         yield playwright.chromium.launch(executable_path=program, args=_FLAGS + sandbox)
 
 
+@contextmanager
+def firefox(require):
+    """Debian's own build, over WebDriver BiDi. It takes a phone's size, but no taps."""
+    program = require(shutil.which("firefox-esr") or shutil.which("firefox"), "Firefox")
+    require(AXE.exists(), "axe-core")
+    with sync_playwright() as playwright:
+        yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+
+
 def link_in(mail, kind):
     return re.search(rf"http\S+/{kind}/\w+", mail.get_body(("plain",)).get_content())[0]
 
@@ -41,6 +50,8 @@ class Device:
     """One person's browser. `faults` has each error in its console."""
 
     def __init__(self, browser, **options):
+        if browser.browser_type.name == "firefox":
+            options = {"viewport": options["viewport"]}
         self.page = browser.new_page(reduced_motion="reduce", **options)
         self.page.set_default_timeout(60_000)
         self.has_touch, self.faults = options.get("has_touch"), []
@@ -53,10 +64,27 @@ class Device:
 
     def order(self, selector):
         """Tap something that plays an order, and wait for the answer."""
-        version = self.page.get_attribute("#game", "data-version")
+        moves = self.page.get_attribute("#game", "data-pulse").partition(".")[0]
         self.tap(selector)
         # `wait_for_selector` would hold on to each version of the page, and slow the browser down.
-        self.page.locator(f"#game:not([data-version='{version}'])").wait_for()
+        self.page.locator(f"#game:not([data-pulse^='{moves}'])").wait_for()
+
+    def tap_at(self, point):
+        """Whatever is there, with no waiting for it to be ready."""
+        (self.page.touchscreen.tap if self.has_touch else self.page.mouse.click)(*point)
+
+    def middle_of(self, selector):
+        self.page.locator(selector).first.scroll_into_view_if_needed()
+        box = self.page.locator(selector).first.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def shows(self, selector):
+        """Whether all of it is on the screen, once it is there."""
+        target = self.page.locator(selector).first
+        target.wait_for()
+        box, size = target.bounding_box(), self.page.viewport_size
+        ends = box["x"] + box["width"] - size["width"], box["y"] + box["height"] - size["height"]
+        return min(box["x"], box["y"]) > -1 and max(ends) < 1
 
     def show_tab(self, is_shown):
         """Come back to the tab, or leave it. A headless browser never hides one by itself."""

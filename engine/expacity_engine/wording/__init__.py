@@ -1,7 +1,7 @@
 """One wording of a game, which the shell, mail and pages all draw on. A door adds only layout.
 
-`amounts`, `cards`, `position` and `turns` turn the API's documents into phrases, and load no
-rules. A phrase that stands on its own has its capital, unless it opens with a name, which must
+Its modules turn the API's documents into phrases, and load no rules.
+A phrase that stands on its own has its capital, unless it opens with a name, which must
 keep its case. None has a full stop, so that it can be a heading: `full_stop` adds one.
 """
 

@@ -89,6 +89,24 @@ def roof_worth(roof: RoofDoc) -> Text:
     return remarked(roof["text"], None if roof["ready"] else TOO_LOW)
 
 
+def at_full_height(roof: RoofDoc) -> Phrase | None:
+    """As in "12 at 4 floors", if the building can still grow to be worth something else."""
+    if roof["full_points"] == roof["points"]:
+        return None
+    floors = amounts.floors(roof["full_floors"])
+    return Phrase("{points} at {floors}", points=roof["full_points"], floors=floors)
+
+
+def roof_in_full(roof: RoofDoc) -> Phrase:
+    """`roof_worth`, and then `at_full_height`."""
+    return Joined("; ", [roof_worth(roof), at_full_height(roof)])
+
+
+def roof_in_brief(roof: RoofDoc) -> Text:
+    """As in "N2 6 (12 at 4 floors)"."""
+    return remarked(f"{roof['at']} {roof['points']}", at_full_height(roof))
+
+
 def contract_progress(contract: ContractDoc) -> Phrase:
     """As in "1 of 2", or "ready"."""
     if contract["claimable"]:

@@ -10,7 +10,7 @@ from . import amounts
 from .cards import remarked
 
 if TYPE_CHECKING:
-    from ..api_documents import InvitedDoc, SeatingDoc, SeatState, ViewDoc
+    from ..api_documents import Absence, InvitedDoc, ListedDoc, SeatingDoc, SeatState, ViewDoc
     from ..documents import PlayerDoc, PositionDoc, YouDoc
 
 CITY = Phrase("The city")
@@ -37,6 +37,12 @@ SEAT_STATE_NAMES: dict[SeatState, Phrase] = {
     "expired": Phrase("expired"),
 }
 YOU, RESIGNED, AWAY = Phrase("you"), Phrase("resigned"), Phrase("away")
+ABSENCE_NAMES: dict[Absence, Phrase] = {
+    "resigned": RESIGNED,
+    "away": Phrase("away, a bot stands in"),
+    "vacation": Phrase("on vacation"),
+}
+ENDS_THE_GAME = Phrase("Nobody else has a say, so this ends the game at once, with no winner")
 
 _CANCELLED = Phrase("The game was cancelled")
 
@@ -50,7 +56,8 @@ def stage(position: PositionDoc) -> Phrase:
     """As in "turn 3 of 60" while the game runs, and otherwise its status."""
     if position["status"] != "running":
         return STATUS_NAMES[position["status"]]
-    return turn_of(position["turn"], position["turns"])
+    turn = turn_of(position["turn"], position["turns"])
+    return Phrase("{turn}, the last", turn=turn) if position["turn"] == position["turns"] else turn
 
 
 def bag(position: PositionDoc) -> Phrase:
@@ -146,6 +153,18 @@ def player_name(view: ViewDoc, player: PlayerDoc) -> Text:
     """As in "ann (resigned)", "ann (away)", "ann (you)" or "ann"."""
     is_own = view["you"] and view["you"]["seat"] == player["seat"]
     return remarked(player["name"], absence(view, player) or (YOU if is_own else None))
+
+
+def listed_players(game: ListedDoc) -> list[Text]:
+    """For a list of games: "ann 12", "bob 9 (resigned)". A game that has not begun has no score."""
+    absences = game.get("absences", {})
+    return [
+        remarked(
+            f"{name} {score}" if game["turn"] else name,
+            ABSENCE_NAMES[absences[name]] if name in absences else None,
+        )
+        for name, score in zip(game["players"], game["scores"], strict=True)
+    ]
 
 
 def height_limits(you: YouDoc) -> Phrase:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from ..board import LETTERS
 from ..phrase import Joined, Listed, Phrase, Plural, Text
 from . import amounts, full_stop
 from .cards import arithmetic, remarked
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 CANCEL_REASONS = {
     "no player is left": Phrase("no player is left"),
     "the players agreed to": Phrase("the players agreed to"),
+    "it was asked for while the rest were away": Phrase(
+        "it was asked for while the rest were away"
+    ),
+    "its only remaining player asked for that": Phrase("its only remaining player asked for that"),
     "its creator called it off": Phrase("its creator called it off"),
     "a player has left": Phrase("a player has left"),
     "not everyone joined in time": Phrase("not everyone joined in time"),
@@ -74,6 +79,22 @@ def turn_sentence(turn: Sequence[ToldEvent], name: Text | None = None) -> Phrase
     return full_stop(_did(name or turn[0]["name"], Joined("; ", map(deed, turn))))
 
 
+def turn_in_brief(turn: Sequence[ToldEvent]) -> Text:
+    """One run of `by_turn` in a line or two: "bob: park N1; built N2, S1; roofed N2 for 9".
+
+    It leaves out routine, and whatever was taken back.
+    """
+    if "seat" not in turn[0]:
+        return turn_sentence(turn)
+    standing: list[ToldEvent] = []
+    for event in turn:
+        standing = standing[:-1] if event["type"] == "undone" else [*standing, event]
+    runs = groupby(news(standing, None), lambda event: event["type"])
+    deeds = [_deeds_in_brief(list(run)) for _, run in runs] or [_deed(turn[-1])]
+    name = remarked(turn[0]["name"], _stand_in(turn[-1]))
+    return Joined(": ", [name, Joined("; ", deeds)])
+
+
 def event_sentence(event: ToldEvent, name_of: Callable[[int], str]) -> Phrase:
     """What `history` words as an event's `text`. `name_of` gives each seat's holder then."""
     match event["type"]:
@@ -104,8 +125,7 @@ def event_sentence(event: ToldEvent, name_of: Callable[[int], str]) -> Phrase:
 
 def deed(event: ToldEvent) -> Text:
     """What a seat did, without its name: "took 2 blocks (planned)"."""
-    is_own_turn = event["by"] == "bot" and event["name"].startswith("bot:")  # No person's does.
-    return remarked(_deed(event), None if is_own_turn else _STAND_INS.get(event["by"]))
+    return remarked(_deed(event), _stand_in(event))
 
 
 def taken_over(name: Text, other: Text) -> Phrase:
@@ -125,6 +145,26 @@ def what_stands(applied: int) -> Phrase:
 
 def _did(name: Text, deeds: Text) -> Phrase:
     return Phrase("{name} {deeds}", name=name, deeds=deeds)
+
+
+def _stand_in(event: ToldEvent) -> Phrase | None:
+    is_own_turn = event["by"] == "bot" and event["name"].startswith("bot:")  # No person's does.
+    return None if is_own_turn else _STAND_INS.get(event["by"])
+
+
+def _deeds_in_brief(events: Sequence[ToldEvent]) -> Text:
+    """Events of one type, as one."""
+    match events[0]["type"]:
+        case "zoned" if tile := events[0]["tile"]:
+            return f"{LETTERS.get(tile, tile)} {events[0]['at']}"
+        case "took":
+            return Phrase("took {blocks}", blocks=sum(event["blocks"] or 0 for event in events))
+        case "built":
+            return Phrase("built {places}", places=", ".join(str(e["at"]) for e in events))
+        case "roofed":
+            roofs = (Phrase("{at} for {points}", at=e["at"], points=e["points"]) for e in events)
+            return Phrase("roofed {buildings}", buildings=Joined(", ", roofs))
+    return Joined("; ", map(_deed, events))
 
 
 def _deed(event: ToldEvent) -> Phrase:

@@ -10,6 +10,7 @@ from ..host import Transaction
 from ..people import players
 from ..people.names import erased
 from ..refusals import Conflict
+from ..store.changes import NO_ORDERS
 from ..store.tables import LostSeat, Player, Seat, StoredNotice, Talk, Tenure, Token
 
 _REFERENCES = (
@@ -63,4 +64,6 @@ def _free_one_seat(match: Match, gone: Player, kept: Player) -> None:
         )
         raise Conflict("seated-twice", why)
     else:
-        tx.update(spare, player_id=None, name=erased(spare.number), note="", plan=None)
+        tx.update(
+            spare, **NO_ORDERS | {"player_id": None, "name": erased(spare.number), "note": ""}
+        )

@@ -14,6 +14,7 @@ from ..host import Transaction
 from ..notices.kinds import Answer
 from ..people import tokens
 from ..people.names import erased
+from ..store.changes import NO_ORDERS
 from ..store.tables import Player, Seat, StoredNotice, Talk, Tenure
 from ..times import stamp
 from . import preferences
@@ -36,7 +37,14 @@ def export(tx: Transaction, player: Player) -> AccountDoc:
         "created_at": stamp(player.created_at),
         "tokens": tokens.listing(tx, player),
         "seats": [
-            {"game": s.game_id, "seat": s.number, "state": s.state, "plan": s.plan, "note": s.note}
+            {
+                "game": s.game_id,
+                "seat": s.number,
+                "state": s.state,
+                "plan": s.plan,
+                "draft": s.draft,
+                "note": s.note,
+            }
             for s in tx.all(Seat, player_id=player.id)
         ],
         "tenures": [
@@ -56,7 +64,7 @@ def erase(tx: Transaction, player: Player) -> None:
     """Leave every game and delete the account. Logs name seats, so the games still replay."""
     tx.seize(player)  # Or a racing request could seat them in a game that is not left below.
     for seat in tx.all(Seat, player_id=player.id):
-        tx.update(seat, name=erased(seat.number), note="", plan=None, invited_as=None)
+        tx.update(seat, **NO_ORDERS | {"name": erased(seat.number), "note": "", "invited_as": None})
     tx.update_all(Seat, Seat.substitute_id == player.id, invited_as=None)
     for tenure in _tenures(tx, player):
         tenure.name = erased(tenure.seat)

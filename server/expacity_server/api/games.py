@@ -14,7 +14,7 @@ from expacity_engine.api_documents import (
     ViewDoc,
 )
 from expacity_engine.documents import CardsDoc, describe_cards
-from expacity_engine.phrase import Language
+from expacity_engine.phrase import Language, Phrase
 from expacity_engine.record import RecordDoc
 
 from ..forms import Form
@@ -22,7 +22,7 @@ from ..games import listing, planning, turns, views
 from ..games.match import Match
 from ..host import Transaction
 from ..people.players import why_marked
-from ..refusals import Refusal
+from ..refusals import Invalid, Refusal
 from ..store.tables import Player
 from .routing import route
 
@@ -44,7 +44,10 @@ class After(Form):
 class Orders(Form):
     orders: str = Field(examples=["zone R N1; build N1; take 2; end; keep best"])
     version: int | None = Field(None, description="Refuse unless the game is at this version")
-    dry_run: bool = False
+    dry_run: bool = Field(False, description="Play nothing; show the result up to the first draw")
+    whole_turn: bool = Field(
+        False, description="In a dry run, go past each draw without making it, and skip its `keep`"
+    )
 
 
 class Plan(Form):
@@ -107,8 +110,17 @@ def play_orders(match: Match, player: Player, body: Orders) -> PlayedDoc | Refus
     They are all or nothing up to each draw. If some stand and a later one fails, the problem
     document has `applied`, and the `events` and `view` that follow from those that stand.
     """
+    if body.whole_turn and not body.dry_run:
+        why = Phrase("whole_turn is for previews; add dry_run, or leave it out to play")
+        raise Invalid("bad-request", why, applied=0)
     played = turns.submit(
-        match, player, body.orders, version=body.version, dry_run=body.dry_run, is_live=True
+        match,
+        player,
+        body.orders,
+        version=body.version,
+        dry_run=body.dry_run,
+        whole_turn=body.whole_turn,
+        is_live=True,
     )
     if played.refusal and not played.applied:
         return played.refusal
@@ -117,6 +129,8 @@ def play_orders(match: Match, player: Player, body: Orders) -> PlayedDoc | Refus
         "events": views.tell(match, player, played.entries),
         "view": views.look(match, player, played.state),
     }
+    if body.dry_run:
+        answer["effects"] = views.effects_of(match, player, played.state)
     if played.refusal:
         played.refusal.facts.update(answer)
     return played.refusal or answer

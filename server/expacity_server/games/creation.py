@@ -80,15 +80,13 @@ def new_game(tx: Transaction, creator: Player, wanted: NewGame) -> Match:
 def rematch(match: Match, player: Player, entropy: str | None = None) -> Match:
     """A new game with the players, options and cards of one that is over.
 
-    Whoever asks while another's rematch waits for them joins that one.
+    Whoever asks while a rematch waits for them joins that one, and while it runs is given it.
     """
-    own, game = match.own_seat(player), match.game
+    own = match.own_seat(player)
     match.require("finished", "cancelled")
-    if game.rematch_id:
-        asked = Match.load(match.tx, game.rematch_id)
-        if asked.table.status == "waiting" and asked.seat_of(player):
-            lobby.join(asked, player, entropy)
-            return asked
+    if (asked := rematch_of(match, player)) and asked.table.status != "finished":
+        lobby.join(asked, player, entropy)
+        return asked
     others = [seat for seat in match.seats if seat is not own and seat.state == "joined"]
     invite = [
         seat.name if seat.player_id else f"bot:{seat.bot}"
@@ -101,8 +99,14 @@ def rematch(match: Match, player: Player, entropy: str | None = None) -> Match:
             Phrase("nobody else is left of {game}; start a new game", game=match.id),
         )
     new = another(match, player, invite, entropy)
-    match.tx.update(game, rematch_id=new.id)
+    match.tx.update(match.game, rematch_id=new.id)
     return new
+
+
+def rematch_of(match: Match, player: Player) -> Match | None:
+    """The latest rematch of a game, if the player has a seat in it and it was not called off."""
+    asked = Match.load(match.tx, match.game.rematch_id) if match.game.rematch_id else None
+    return asked if asked and asked.table.status != "cancelled" and asked.seat_of(player) else None
 
 
 def another(match: Match, creator: Player, invite: list[str], entropy: str | None) -> Match:

@@ -1,13 +1,15 @@
-"""Lists of games. They are made from rows alone, without folding any log."""
+"""Lists of games. They are made from rows, and fold a log only to tell who has resigned."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import Literal
 
-from sqlmodel import col, or_, select
+from sqlmodel import case, col, func, or_, select
 
-from expacity_engine.api_documents import ListedDoc
+from expacity_engine.api_documents import Absence, ListedDoc
 
 from ..host import Transaction
+from ..store.log import DamagedLog
 from ..store.tables import Game, Player, Seat
 from ..times import stamp, write_duration
 from .clocks import shown_deadline
@@ -21,8 +23,9 @@ Scope = Literal["mine", "open", "public"]
 def games(
     tx: Transaction, player: Player, scope: Scope = "mine", page: int = 1, *, unplayed: bool = True
 ) -> list[ListedDoc]:
-    """One page of games: those that wait for the player first, then unfinished, then newest.
+    """One page of games: those that wait for the player, then unfinished, then newest.
 
+    Of those that wait, the turn that came first leads.
     `unplayed` are those that were called off before they started.
     """
     mine = select(Seat.game_id).where(Seat.player_id == player.id, col(Seat.state).in_(PRESENT))
@@ -46,14 +49,17 @@ def games(
     }[scope]
     if not unplayed:
         chosen &= (col(Game.status) != "cancelled") | (col(Game.turn) > 0)
-    order = [~owed.exists(), col(Game.status).not_in(("waiting", "running"))]
+    since = case((owed.exists(), func.coalesce(Game.turn_since, tx.now + 1)))
+    order = [since.nulls_last(), col(Game.status).not_in(("waiting", "running"))]
     query = select(Game).where(chosen).order_by(*order, col(Game.created_at).desc(), Game.id)
     found = tx.session.exec(query.limit(PAGE).offset((page - 1) * PAGE)).all()
     seats = defaultdict(list)
     theirs = select(Seat).where(col(Seat.game_id).in_([game.id for game in found]))
     for seat in tx.session.exec(theirs.order_by(col(Seat.number))):
         seats[seat.game_id].append(seat)
-    return [_listed(game, seats[game.id], player, tx.now) for game in found]
+    shared = [g for g in found if g.status == "running" and _is_among(player, seats[g.id])]
+    absences = _absences(tx, {game.id: seats[game.id] for game in shared})
+    return [_listed(game, seats[game.id], absences[game.id], player, tx.now) for game in found]
 
 
 def only_one_waiting(tx: Transaction, player: Player) -> str | None:
@@ -62,8 +68,33 @@ def only_one_waiting(tx: Transaction, player: Player) -> str | None:
     return waiting[0] if len(waiting) == 1 else None
 
 
-def _listed(game: Game, seats: list[Seat], player: Player, now: float) -> ListedDoc:
+def _is_among(player: Player, seats: list[Seat]) -> bool:
+    return any(seat.player_id == player.id and seat.state == "joined" for seat in seats)
+
+
+def _absences(tx: Transaction, tables: dict[str, list[Seat]]) -> dict[str, dict[str, Absence]]:
+    """For each game, the people who do not play their seat just now."""
+    people = [s for seats in tables.values() for s in seats if s.player_id and s.state == "joined"]
+    known = col(Player.id).in_({seat.player_id for seat in people})
+    on_vacation = select(Player.id).where(known, Player.vacation_until > tx.now)
+    resting = set(tx.session.exec(on_vacation)) if people else set()
+    found: dict[str, dict[str, Absence]] = defaultdict(dict)
+    for seat in people:
+        if seat.bot:
+            with suppress(DamagedLog):
+                table = tx.states.latest(tx, tx.one(Game, id=seat.game_id)).table
+                has_resigned = table.players[seat.number].resigned
+                found[seat.game_id][seat.name] = "resigned" if has_resigned else "away"
+        elif seat.player_id in resting:
+            found[seat.game_id][seat.name] = "vacation"
+    return found
+
+
+def _listed(
+    game: Game, seats: list[Seat], absences: dict[str, Absence], player: Player, now: float
+) -> ListedDoc:
     present = [seat for seat in seats if seat.state in PRESENT]
+    is_running = game.status == "running"
     return {
         "id": game.id,
         "status": game.status,
@@ -72,6 +103,8 @@ def _listed(game: Game, seats: list[Seat], player: Player, now: float) -> Listed
         "waits_for_you": _owed(game, present, player),
         "deadline": stamp(deadline) if (deadline := shown_deadline(game, now)) else None,
         "turn_time": write_duration(game.turn_time),
+        "turn_since": stamp(game.turn_since) if game.turn_since and is_running else None,
+        "absences": absences,
         "players": [seat.name for seat in present],
         "scores": [game.scores[seat.number] for seat in present],
         "winners": [seats[number].name for number in game.winners],

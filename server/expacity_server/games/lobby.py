@@ -16,7 +16,7 @@ from ..notices import kinds
 from ..people import players, tokens
 from ..people.names import ANYONE, BY_LINK, key
 from ..refusals import Conflict, Forbidden, Invalid, concerning
-from ..store.changes import SeatChanges
+from ..store.changes import NO_ORDERS, SeatChanges
 from ..store.tables import Player, Seat
 from ..times import DAY
 from . import invitations, turns
@@ -36,7 +36,7 @@ FRESH: SeatChanges = {
     "bot": None,
     "missed": 0,
     "wants_cancel": False,
-    "plan": None,
+    **NO_ORDERS,
     "note": "",
     "muted": False,
     "live": False,

@@ -213,7 +213,10 @@ class Match:
         game, self.state = self.game, after or evolve(self.state, *events)
         entries = chain(self.state.seed, game.link, game.version, stamp(self.tx.now), by, events)
         log.append(self.tx, self.id, entries)
-        self.tx.update(game, **stale_columns(game, self.table, entries[-1]))
+        changes = stale_columns(game, self.table, entries[-1])
+        if "turn" in changes:
+            changes["turn_since"] = self.tx.now
+        self.tx.update(game, **changes)
         self.tx.states.remember(game, self.state)
         self.appended += entries
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from expacity_engine import Illegal, State, Unreadable
 from expacity_engine.api_documents import PlanDoc
 from expacity_engine.fitting import roof_points
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Phrase, from_data
 from expacity_engine.places import Place
 from expacity_engine.plans import Plan, read_plan, write_plan
 
@@ -52,17 +52,21 @@ def store(match: Match, player: Player, plan: str | Plan, *, guard: bool = False
         why = Phrase("this plan has no scores to guard yet: {why}", why=warning)
         raise Invalid("cannot-guard", why, applied=0)
     stored = StoredPlan(orders=orders, turn=turn, least=least if guard else {})
-    match.tx.update(seat, plan=stored)
+    match.tx.update(seat, plan=stored, lapsed_plan=None)
     come_back(match, seat)
     return warning
 
 
 def show(match: Match, player: Player, warning: Phrase | None = None) -> PlanDoc:
-    if (plan := match.own_seat(player).plan) is None:
-        return {"orders": None, "turn": None, "least": {}, "warning": None}
-    least = {str(at): points for at, points in plan["least"].items()}
-    said = language_of(match.tx, player).say(warning) if warning else None
-    return {"orders": plan["orders"], "turn": plan["turn"], "least": least, "warning": said}
+    seat, language = match.own_seat(player), language_of(match.tx, player)
+    plan = seat.plan
+    return {
+        "orders": plan["orders"] if plan else None,
+        "turn": plan["turn"] if plan else None,
+        "least": {str(at): points for at, points in plan["least"].items()} if plan else {},
+        "warning": language.say(warning) if warning else None,
+        "lapsed": language.say(from_data(seat.lapsed_plan)) if seat.lapsed_plan else None,
+    }
 
 
 def clear(match: Match, player: Player) -> None:

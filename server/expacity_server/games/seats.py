@@ -1,6 +1,7 @@
 """Taking and leaving seats: joining, substitutes, resigning, cancelling and coming back."""
 
 from expacity_engine import events
+from expacity_engine.api_documents import Leaving
 from expacity_engine.bots import STAND_IN
 from expacity_engine.phrase import Phrase
 
@@ -8,6 +9,7 @@ from .. import limits
 from ..notices import kinds
 from ..refusals import Conflict, concerning
 from ..store import log
+from ..store.changes import NO_ORDERS
 from ..store.tables import Player, Seat
 from . import clocks, invitations, lobby, turns
 from .match import Match
@@ -93,13 +95,12 @@ def mute(match: Match, player: Player, on: bool = True) -> None:
 def resign(match: Match, player: Player) -> None:
     """Give up. A bot plays the seat on, and the last person to resign ends the game."""
     seat = playing(match, player)
+    ending = endings(match, seat).get("resign")
     match.append([events.Resigned(seat.number)], "player")
-    match.tx.update(seat, bot=STAND_IN, plan=None, wants_cancel=False)
+    match.tx.update(seat, **NO_ORDERS | {"bot": STAND_IN, "wants_cancel": False})
     turns.end_offer(match, seat)
-    if not match.people():
-        turns.call_off(match, events.NOBODY_LEFT)
-    elif _all_want_to_cancel(match):
-        turns.call_off(match, events.AGREED)
+    if ending:
+        turns.call_off(match, ending)
     else:
         _tell_all(match, kinds.Resigned(seat.number), player.id)
         if seat is match.mover:
@@ -117,13 +118,31 @@ def cancel(match: Match, player: Player) -> None:
     is_news = not seat.wants_cancel
     turns.come_back(match, seat)
     match.tx.update(seat, wants_cancel=True)
-    if match.table.status == "waiting" and seat.number == 0:
-        turns.call_off(match, events.CALLED_OFF)
-    elif _all_want_to_cancel(match):
-        turns.call_off(match, events.AGREED)
+    if ending := endings(match, seat).get("cancel"):
+        turns.call_off(match, ending)
     elif is_news:
         limits.spend(match.tx, limits.REMARKS, player.id)
         _tell_all(match, kinds.CancelAsked(seat.number), player.id)
+
+
+def endings(match: Match, seat: Seat) -> dict[Leaving, events.CancelReason]:
+    """Which of this seat's ways to leave would end the game at once, and why.
+
+    Those who are away have no say, or one silent player could hold everyone.
+    """
+    people, status = match.people(), match.table.status
+    others = [other for other in people if other is not seat]
+    if status not in ("waiting", "running") or len(others) == len(people):
+        return {}
+    if status == "waiting" and seat.number == 0:
+        return {"cancel": events.CALLED_OFF}
+    if not others:
+        return {"cancel": events.ASKED_ALONE, "resign": events.NOBODY_LEFT}
+    present = [other for other in others if not other.bot]
+    if not all(other.wants_cancel for other in present):
+        return {}
+    why: events.CancelReason = events.AGREED if len(present) == len(others) else events.REST_AWAY
+    return {"cancel": why, "resign": why} if present and status == "running" else {"cancel": why}
 
 
 def withdraw_cancel(match: Match, player: Player) -> None:
@@ -156,12 +175,6 @@ def _has_changed_hands_enough(match: Match) -> bool:
         return False
     then = log.state_at(match.tx, match.id, later[-HAND_OVERS].first_event - 1)
     return then.table.turn == match.table.turn
-
-
-def _all_want_to_cancel(match: Match) -> bool:
-    """Those who are away have no say, or one silent player could hold everyone."""
-    present = [seat for seat in match.people() if not seat.bot]
-    return bool(present) and all(seat.wants_cancel for seat in present)
 
 
 def _tell_all(match: Match, news: kinds.TableNews, about: int, other: int | None = None) -> None:

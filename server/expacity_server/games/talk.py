@@ -72,6 +72,19 @@ def write_note(match: Match, player: Player, text: str) -> None:
     match.tx.update(match.own_seat(player), note=_plain(text, MAX_NOTE, Phrase("a note")))
 
 
+def revise_note(match: Match, player: Player, text: str, shown: str) -> bool:
+    """Replace a note that was `shown` for editing. Lines that it has gained since are kept too.
+
+    True if there were any.
+    """
+    known = {line.strip() for line in (*shown.splitlines(), *text.splitlines())}
+    gained = [
+        line for line in match.own_seat(player).note.splitlines() if line.strip() not in known
+    ]
+    write_note(match, player, "\n".join([text.rstrip(), *gained]))
+    return bool(gained)
+
+
 def add_to_note(match: Match, player: Player, line: str) -> None:
     write_note(match, player, f"{match.own_seat(player).note}\n{line}".strip())
 

@@ -2,24 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from expacity_engine import Order, OrderError, State, parse, play
 from expacity_engine.api_documents import SeatState
 from expacity_engine.events import Cancelled, CancelReason
 from expacity_engine.fitting import fit
 from expacity_engine.log import Actor, Entry, chain
-from expacity_engine.message import Outcome
-from expacity_engine.phrase import Phrase
+from expacity_engine.message import Outcome, rehearse
+from expacity_engine.phrase import Phrase, to_data
 from expacity_engine.plans import read_plan
 from expacity_engine.wording.position import STATUS_NAMES
 
 from .. import limits
 from ..notices.kinds import GameOver
 from ..refusals import Conflict, Refusal, refuse_orders
+from ..store.changes import NO_ORDERS
 from ..store.tables import Loss, Player, Seat, StoredPlan
 from ..times import stamp
 from . import clocks
 from .match import PRESENT, Match
+
+_WAIT_OR_PLAN = Phrase("wait, or store your orders as a plan")
 
 
 @dataclass
@@ -39,9 +43,11 @@ def submit(
     *,
     version: int | None = None,
     dry_run: bool = False,
+    whole_turn: bool = False,
     is_live: bool = False,
 ) -> Played:
-    """Play a player's orders, typed or read already. With `dry_run`, only preview them.
+    """Play a player's orders, typed or read already. With `dry_run`, only preview them: up to the
+    first draw, or else the `whole_turn`.
 
     `is_live` says that their door shows them the game as it goes on, which mail does not.
     """
@@ -54,17 +60,14 @@ def submit(
             now=match.table.version,
         )
         raise Conflict("stale", why, applied=0)
-    try:
-        orders = parse(orders, match.table.rules) if isinstance(orders, str) else orders
-    except OrderError as error:
-        raise refuse_orders(error) from None
+    orders = read(match, orders) if isinstance(orders, str) else orders
     require_not_resigned(match, seat, applied=0)
     if not dry_run:
         come_back(match, seat)
     if match.table.to_move != seat.number:
-        return Played(0, [], match.state, _out_of_turn(match))
+        return Played(0, [], match.state, out_of_turn(match))
     if dry_run:
-        return preview(match, player, orders)
+        return preview(match, player, orders, whole_turn=whole_turn)
     is_live &= all(
         other.bot for other in match.seats if other is not seat and other.state == "joined"
     )
@@ -75,9 +78,19 @@ def submit(
     return Played(outcome.applied, match.appended[before:], match.state, _refusal(outcome))
 
 
-def preview(match: Match, player: Player, orders: Sequence[Order]) -> Played:
+def read(match: Match, text: str) -> list[Order]:
+    try:
+        return parse(text, match.table.rules)
+    except OrderError as error:
+        raise refuse_orders(error) from None
+
+
+def preview(
+    match: Match, player: Player, orders: Sequence[Order], *, whole_turn: bool = True
+) -> Played:
     """What the orders of the player who is to move would do. It writes nothing."""
-    outcome = play(match.state, match.mover.number, orders, autokeep=player.autokeep, dry_run=True)
+    run = rehearse if whole_turn else partial(play, dry_run=True)
+    outcome = run(match.state, match.mover.number, orders, autokeep=player.autokeep)
     entries = chain("", "", match.table.version, stamp(match.tx.now), "player", outcome.events)
     return Played(outcome.applied, entries, outcome.state, _refusal(outcome))
 
@@ -93,6 +106,8 @@ def move(
     if not outcome.events:
         return outcome
     match.append(outcome.events, by, outcome.state)
+    if seat.draft or seat.lapsed_plan:
+        match.tx.update(seat, draft="", lapsed_plan=None)
     if _is_over(match, turn):
         if player and not seat.wants_cancel:
             _play_on(match)
@@ -108,6 +123,7 @@ def begin_turn(match: Match) -> None:
         _close(match)
     elif (plan := match.mover.plan) and plan["turn"] == match.table.turn:
         if trouble := _follow_plan(match, match.mover, plan):
+            match.tx.update(match.mover, lapsed_plan=to_data(trouble))
             clocks.announce_turn(match, trouble)
     else:
         clocks.announce_turn(match)
@@ -176,20 +192,19 @@ def _close(match: Match) -> None:
         if seat.player_id and seat.state in PRESENT:
             match.notify(match.player_at(seat), GameOver())
         end_offer(match, seat)
-        if seat.plan or seat.state == "open":
+        if seat.plan or seat.draft or seat.lapsed_plan or seat.state == "open":
             state: SeatState = "expired" if seat.state == "open" else seat.state
-            match.tx.update(seat, plan=None, state=state)
+            match.tx.update(seat, **NO_ORDERS | {"state": state})
 
 
 def _refusal(outcome: Outcome) -> Refusal | None:
     return refuse_orders(outcome.error, outcome.applied) if outcome.error else None
 
 
-def _out_of_turn(match: Match) -> Refusal:
+def out_of_turn(match: Match, advice: Phrase = _WAIT_OR_PLAN) -> Refusal:
+    """Why a seat cannot move. The `advice` is given only if the game runs."""
     if match.table.status == "running":
-        why = Phrase(
-            "it is {name}'s turn; wait, or store your orders as a plan", name=match.mover.name
-        )
+        why = Phrase("it is {name}'s turn; {advice}", name=match.mover.name, advice=advice)
     elif match.table.status == "waiting":
         why = Phrase("the game starts when everyone has joined")
     else:

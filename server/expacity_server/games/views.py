@@ -1,27 +1,33 @@
 """Looking at a game. All of it starts from the one view that the engine gives a seat."""
 
+from typing import Literal
+
 from expacity_engine import State, View, evolve, legal, view
 from expacity_engine.api_documents import HintDoc, InvitedDoc, SeatingDoc, ViewDoc
 from expacity_engine.bots import hints
 from expacity_engine.documents import describe
+from expacity_engine.effects import EffectsDoc, effects
 from expacity_engine.events import Undone
 from expacity_engine.folding import advance, fold
 from expacity_engine.history import TakenBack, history, taken_back
 from expacity_engine.log import Entry, decode_all, fingerprint
 from expacity_engine.notation import write
+from expacity_engine.outlook import turns_left
 from expacity_engine.phrase import Language, Phrase
 from expacity_engine.record import RecordDoc, make_record
 from expacity_engine.told import ToldEvent
 
 from .. import limits
 from ..people.languages import language_of
-from ..refusals import Conflict, Forbidden, Invalid
+from ..refusals import Forbidden, Invalid
 from ..store import log
 from ..store.tables import Player, Seat
 from ..times import stamp, write_duration
 from . import invitations
 from .clocks import shown_deadline
 from .match import Match
+from .seats import endings
+from .turns import out_of_turn
 
 
 def seen_by(match: Match, player: Player | None, state: State | None = None) -> View:
@@ -35,15 +41,15 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
     """The present position, or a past or previewed `state`, which has no clock."""
     game, table = match.game, match.table
     is_present = state is None or state is match.state
-    deadline = shown_deadline(game, match.tx.now)
+    deadline, clock = _clock(match) if is_present else (None, "stopped")
     own = match.seat_of(player)
     invited = invitations.sent_by(match, player)
     offer = invited.pop(own.number) if own and own.substitute_id else None
     return {
         "id": match.id,
         **describe(seen_by(match, player, state), match.names, language_of(match.tx, player)),
-        "deadline": stamp(deadline) if is_present and deadline else None,
-        "clock": "running" if is_present and game.clock_runs else "stopped",
+        "deadline": deadline,
+        "clock": clock,
         "timezone": player.timezone if player else "UTC",
         "muted": bool(own and own.muted),
         "fingerprint": fingerprint(game.version, game.link) if is_present else None,
@@ -57,7 +63,20 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
         },
         "seats": [_seating(match, seat, invited.get(seat.number, {})) for seat in match.seats],
         "handing_over": offer,
+        "ends_with": list(endings(match, own)) if own else [],
     }
+
+
+def look_ahead(match: Match, player: Player | None, state: State) -> ViewDoc:
+    """A later `state` of the present turn, with that turn's clock."""
+    ahead = look(match, player, state)
+    ahead["deadline"], ahead["clock"] = _clock(match)
+    return ahead
+
+
+def effects_of(match: Match, player: Player, previewed: State) -> EffectsDoc:
+    """What a preview changes of the present position."""
+    return effects(seen_by(match, player), seen_by(match, player, previewed), match.names)
 
 
 def at_version(match: Match, version: int) -> State:
@@ -97,11 +116,11 @@ def tell(match: Match, player: Player | None, entries: list[Entry]) -> list[Told
     return history(entries, seat, match.name_at, language_of(match.tx, player), withheld)
 
 
-def legal_orders(match: Match, player: Player | None) -> list[str]:
-    return [str(order) for order in legal(seen_by(match, player))]
+def legal_orders(match: Match, player: Player | None, state: State | None = None) -> list[str]:
+    return [str(order) for order in legal(seen_by(match, player, state))]
 
 
-def view_to_advise(match: Match, player: Player) -> View:
+def view_to_advise(match: Match, player: Player, state: State | None = None) -> View:
     """What to give `advise`, once the transaction is over."""
     limits.spend(match.tx, limits.HINTS, player.id)
     seat = match.own_seat(player)
@@ -110,10 +129,10 @@ def view_to_advise(match: Match, player: Player) -> View:
             "advice-off", Phrase("this game is played without hints; 'keep best' still works")
         )
     if match.table.to_move != seat.number:
-        raise Conflict(
-            "not-your-turn", Phrase("hints are for your own turn; ask again when it comes")
-        )
-    return seen_by(match, player)
+        has_turns = turns_left(match.table, seat.number)
+        again = Phrase("hints are for your own turn, so ask again when it comes")
+        raise out_of_turn(match, again if has_turns else Phrase("you have played your last"))
+    return seen_by(match, player, state)
 
 
 def advise(seen: View, language: Language, count: int = 3) -> list[HintDoc]:
@@ -127,6 +146,11 @@ def advise(seen: View, language: Language, count: int = 3) -> list[HintDoc]:
 def record(match: Match) -> RecordDoc:
     match.require("finished")
     return make_record(match.id, match.entries(), match.names)
+
+
+def _clock(match: Match) -> tuple[str | None, Literal["running", "stopped"]]:
+    deadline = shown_deadline(match.game, match.tx.now)
+    return stamp(deadline) if deadline else None, "running" if match.game.clock_runs else "stopped"
 
 
 def _seating(match: Match, seat: Seat, invited: InvitedDoc) -> SeatingDoc:

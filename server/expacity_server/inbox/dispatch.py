@@ -123,7 +123,7 @@ class Dispatch:
             raise Conflict("stale", why)
 
     def _preview(self, orders: Sequence[Order]) -> None:
-        played = turns.submit(self.match, self.player, orders, dry_run=True)
+        played = turns.submit(self.match, self.player, orders, dry_run=True, whole_turn=True)
         if played.refusal:
             raise played.refusal
         self.report = replace(self.report, preview=write(orders))

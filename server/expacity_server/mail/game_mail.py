@@ -68,6 +68,7 @@ def turn(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Iterator[Block]:
     title = Phrase("It is still your turn") if is_reminder else YOUR_TURN
     yield Title(title if view["phase"] == "zoning" else answer_mail.UNFINISHED, _stage(view))
     yield _deadline(scene, view)
+    yield from position.last_turn(view)
     yield from map(Paragraph, notice.done if isinstance(notice, kinds.YourTurn) else [])
     if isinstance(notice, kinds.YourTurn) and notice.plan:
         yield Paragraph(notice.plan, "alert")
@@ -89,6 +90,8 @@ def answer(scene: Scene, report: kinds.Answer, view: ViewDoc | None) -> Iterator
         yield _deadline(scene, view) if scene.deadline else Paragraph(_standstill(view), "notice")
         heading = Phrase("What would happen") if scene.preview else Phrase("What happened")
         yield from position.story(scene, heading, scene.events)
+        yield from position.effects(scene, view)
+        yield from position.last_turn(view)
         yield from _position(scene, view)
 
 
@@ -190,6 +193,8 @@ def _position(scene: Scene, view: ViewDoc) -> Iterator[Block]:
         yield from instructions.ways(scene)
     if view["tiles"]:
         yield from position.goals(view)
+    if you:
+        yield from position.prospects(view, you)
     if scene.note:
         note = " · ".join(filter(None, scene.note.splitlines()))  # Or a line could read as a word.
         yield Paragraph(Phrase("Your own reminder: {note}", note=note))

@@ -93,11 +93,8 @@ def _state(scene: Scene, game: ListedDoc) -> Text:
 
 
 def _players(game: ListedDoc) -> Text:
-    names = defused_doc(game["players"])
-    if not game["turn"]:
-        return Listed(names)
-    scores = zip(names, map(str, game["scores"]), strict=True)
-    return Joined(", ", (Joined(" ", each) for each in scores))
+    players = position.listed_players(defused_doc(game))
+    return Joined(", ", players) if game["turn"] else Listed(players)
 
 
 def _rules() -> Iterator[Block]:

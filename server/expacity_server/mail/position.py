@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from expacity_engine.api_documents import ViewDoc
-from expacity_engine.documents import ContractDoc, PlayerDoc, YouDoc
+from expacity_engine.documents import ContractDoc, PlayerDoc, RoofDoc, YouDoc
 from expacity_engine.notation import tidy
 from expacity_engine.phrase import Joined, Phrase, Plural, Text
 from expacity_engine.told import ToldEvent
-from expacity_engine.wording import amounts, cards, position, turns
+from expacity_engine.wording import amounts, cards, full_stop, outlook, position, turns
 
 from .blocks import Block, Board, Heading, Paragraph, Row, Rows
 from .escaping import defused
@@ -83,9 +83,32 @@ def holdings(view: ViewDoc, you: YouDoc) -> Iterator[Block]:
     yield from _section(
         position.YOUR_HAND, [*(_tile(view, tile) for tile in you["hand"]), blocks], is_vital=True
     )
-    roofs = [Row(r["at"], cards.roof_worth(r), amounts.points(r["points"])) for r in you["roofs"]]
-    yield from _section(position.YOUR_ROOFS, roofs)
+    yield from _section(position.YOUR_ROOFS, [_roof(roof) for roof in you["roofs"]])
     yield from _section(position.YOUR_CONTRACTS, [_contract(each) for each in you["contracts"]])
+
+
+def prospects(view: ViewDoc, you: YouDoc) -> Iterator[Block]:
+    """What the rivals stand to score, and which tiles may yet come."""
+    rows = [
+        Row(rival["name"], Joined(", ", map(cards.roof_in_brief, rival["roofs"])), seat=seat)
+        for rival in view["players"]
+        if rival["roofs"] and (seat := rival["seat"]) != you["seat"]
+    ]
+    yield from _section(outlook.RIVALS_ROOFS, rows)
+    yield Paragraph(full_stop(Joined(": ", [outlook.UNSEEN, outlook.unseen_tiles(you)])))
+
+
+def last_turn(view: ViewDoc) -> Iterator[Block]:
+    if warning := outlook.last_turn(view):
+        yield Paragraph(full_stop(warning), "alert")
+
+
+def effects(scene: Scene, view: ViewDoc) -> Iterator[Block]:
+    """What the orders of a preview change."""
+    if scene.effects:
+        rows = [Row("", change) for change in outlook.changes(scene.effects)]
+        yield from _section(Phrase("What that changes"), rows)
+        yield Paragraph(full_stop(outlook.total(scene.effects, view)), "notice")
 
 
 def goals(view: ViewDoc) -> Iterator[Block]:
@@ -97,7 +120,11 @@ def goals(view: ViewDoc) -> Iterator[Block]:
 
 
 def scores(view: ViewDoc) -> Iterator[Block]:
-    return _section(position.SCORES, [_score(view, p, position.stock(p)) for p in view["players"]])
+    def detail(player: PlayerDoc) -> Phrase:
+        parts = outlook.with_goals(player), position.stock(player), outlook.limits_of(player)
+        return Joined("; ", parts)
+
+    return _section(position.SCORES, [_score(view, p, detail(p)) for p in view["players"]])
 
 
 def final_scores(view: ViewDoc) -> Iterator[Block]:
@@ -124,6 +151,10 @@ def _section(heading: Phrase, rows: list[Row], *, is_vital: bool = False) -> Ite
 def _tile(view: ViewDoc, tile: str) -> Row:
     adds = view["modifiers"].get(tile)
     return Row(tile if adds else cards.tile_in_brief(tile, None), cards.tile_use(tile, adds))
+
+
+def _roof(roof: RoofDoc) -> Row:
+    return Row(roof["at"], cards.roof_in_full(roof), amounts.points(roof["points"]))
 
 
 def _contract(card: ContractDoc) -> Row:

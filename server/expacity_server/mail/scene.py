@@ -8,6 +8,7 @@ from sqlmodel import col, select
 from expacity_engine import State, View, parse
 from expacity_engine.api_documents import ListedDoc, ViewDoc
 from expacity_engine.cards import RuleSet
+from expacity_engine.effects import EffectsDoc
 from expacity_engine.phrase import Language, Moment
 from expacity_engine.rulebook import standard_rules
 from expacity_engine.told import ToldEvent
@@ -52,6 +53,7 @@ class Scene:
     to_advise: View | None = None
     preview: str | None = None
     """The orders whose outcome `view` shows, unplayed."""
+    effects: EffectsDoc | None = None
     thread: str | None = None
     """The secret of the first mail that this address got about the game, if there was one."""
     games: list[ListedDoc] = field(default_factory=list)
@@ -154,6 +156,7 @@ def _look(scene: Scene, match: Match) -> None:
             if not played.refusal:
                 scene.preview, state = notice.preview, played.state
                 scene.events = views.tell(match, player, played.entries)
+                scene.effects = defused_doc(views.effects_of(match, player, state))
         elif match.game.advice:
             scene.to_advise = views.seen_by(match, player)
     if not scene.preview:

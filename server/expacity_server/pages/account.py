@@ -26,13 +26,19 @@ def save_settings(visit: Visit) -> Context:
     player = visit.member
     wanted = {name: visit.text(name).strip() for name in ("name", "email", "mail", "timezone")}
     wanted |= {"quiet": visit.text("quiet").strip() or "off"}
-    changes = {name: text for name, text in wanted.items() if text not in ("", vars(player)[name])}
+    stored = vars(player).copy()
+    for name in ("name", "email"):
+        if name in visit.form and stored[name] and not wanted[name]:
+            why = Phrase("it cannot be blank, so nothing was saved; fill it in")
+            raise Invalid("bad-request", why).about(name)
+    changes = {name: text for name, text in wanted.items() if text not in ("", stored[name])}
     ticks = {"autokeep": "autokeep" in visit.form, "receipts": "no_receipts" not in visit.form}
     profile = preferences.Profile.from_text({**changes, **ticks})
     preferences.change(visit.tx, player, profile)
     if "email" in changes:
         return {"notice": Phrase("Saved. Open the link that we mailed to the new address.")}
-    return {"notice": Phrase("Saved.")}
+    is_same = all(vars(player)[name] == stored[name] for name in (*wanted, *ticks))
+    return {"notice": Phrase("Nothing has changed.") if is_same else Phrase("Saved.")}
 
 
 @form("/settings/vacation", settings)
@@ -65,11 +71,16 @@ def export_account(visit: Visit) -> Response:
     return Response(document, headers=download, content_type="application/json")
 
 
-@form("/settings/erase", settings)
+@form("/settings/erase", settings, once=True)
 def erase_account(visit: Visit) -> Response:
     if key(visit.text("sure")) != key(visit.member.name):
         why = Phrase("nothing was erased; type your name to show that you mean it")
         raise Invalid("not-sure", why).about("sure")
     privacy.erase(visit.tx, visit.member)
     cookies.write("session", "")
-    return go_to("home")
+    return go_to("erased")
+
+
+@page("/erased")
+def erased(visit: Visit) -> Screen | Response:
+    return go_to("home") if visit.account else Screen("link.html", {"step": "erased"})

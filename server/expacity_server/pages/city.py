@@ -1,14 +1,16 @@
 """Where each part of the city goes in its picture, and what a tap on it would order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from expacity_engine.cards import COMMERCIAL, RESIDENTIAL
+from expacity_engine import limits
+from expacity_engine.cards import COMMERCIAL, LOTS, RESIDENTIAL
 from expacity_engine.documents import PositionDoc, RoofDoc, TileDoc, ValuesDoc
 from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.places import coordinates, place_at
+from expacity_engine.state import Table
 from expacity_engine.wording import amounts
-from expacity_engine.wording.cards import tile_in_full
+from expacity_engine.wording.cards import roof_in_full, tile_in_full
 
 PITCH = 112
 """From one tile to the next: a tile is 100 units wide, and the rest is street."""
@@ -28,6 +30,8 @@ class Cell:
     seat: int | None = None
     last: int | None = None
     roof: RoofDoc | None = None
+    is_yours: bool = False
+    objection: Phrase | None = None
     orders: list[str] = field(default_factory=list)
 
     @property
@@ -43,12 +47,12 @@ class Cell:
         """All that the picture shows here, and what a tap would do, in words."""
         parts: list[Phrase] = [Joined(": ", [self.at, self._contents()])]
         if self.roof:
-            parts.append(Phrase("a roof now would score {sum}", sum=self.roof["text"]))
+            parts.append(Phrase("a roof now would score {sum}", sum=roof_in_full(self.roof)))
         if self.last is not None:
             parts.append(Phrase("a last move"))
         if self.orders:
             parts.append(_TAPS[self.orders[0].split()[0]])
-        return Joined("; ", parts)
+        return Joined("; ", [*parts, self.objection])
 
     def _contents(self) -> Text:
         tile = self.tile
@@ -78,7 +82,20 @@ class Picture:
     rows: dict[str, int]
 
 
-def draw(position: PositionDoc, legal: Sequence[str] = (), margin: int = MARGIN) -> Picture:
+def objections(table: Table) -> dict[str, Phrase | None]:
+    """For each lot, why the player who is to move cannot put a block there now."""
+    if table.to_move is None or table.phase != "construction":
+        return {}
+    lots = (at for at, site in table.city.items() if site.tile in LOTS)
+    return {at: limits.why_not_build(table, table.to_move, at) for at in lots}
+
+
+def draw(
+    position: PositionDoc,
+    legal: Sequence[str] = (),
+    objected: Mapping[str, Phrase | None] | None = None,
+    margin: int = MARGIN,
+) -> Picture:
     seats = {player["name"]: player["seat"] for player in position["players"]}
     cells = {at: Cell(at) for at in position["free"]}
     for tile in position["tiles"]:
@@ -87,8 +104,12 @@ def draw(position: PositionDoc, legal: Sequence[str] = (), margin: int = MARGIN)
     for player in position["players"]:
         for at in player["last"]:
             cells[at].last = player["seat"]
+        for roof in player["roofs"] if position["status"] == "running" else []:
+            cells[roof["at"]].roof = roof
     for roof in position["you"]["roofs"] if position["you"] else []:
-        cells[roof["at"]].roof = roof
+        cells[roof["at"]].is_yours = True
+    for at, why in (objected or {}).items():
+        cells[at].objection = why and Phrase("you cannot build here: {why}", why=why)
     for order in legal:
         if order.startswith(("zone ", "build ", "roof ")):
             cells[order.rpartition(" ")[2]].orders.append(order)

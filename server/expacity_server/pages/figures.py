@@ -35,6 +35,11 @@ def lessons(language: Language) -> dict[str, city.Picture]:
             north=1,
         ),
         "good": scored([Site(C)], [Site("school"), Site(R, 0, 3), Site("park")]),
+        "office": scored(
+            [Site("park"), Site("bank"), Site(C)],
+            [Site(R, 1, 1), Site(C, 0, 4), Site("church")],
+            [Site(R), Site(CITY_HALL), Site("mall")],
+        ),
         "bad": scored([Site(C)], [Site("bar"), Site(R, 0, 2), Site(R)]),
     }
 

@@ -2,42 +2,43 @@
 
 from flask import Response
 
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Joined, Phrase
+from expacity_engine.wording.turns import what_stands
 
-from ..forms import Form
-from ..games import turns, views
-from ..refusals import Refusal
+from ..games import drafts, views
+from ..refusals import Invalid, Refusal
 from .game import game
 from .routing import Context, Visit, form, go_to
 
 
-class Seen(Form):
-    """The version that the tab showed. Unlike the API, a page always says it."""
-
-    version: int
-
-
 @form("/games/<game>/orders", game)
 def orders(visit: Visit) -> Response | Context | Refusal:
-    player, dry_run = visit.player, "dry_run" in visit.form
-    version = Seen.from_text({"version": visit.text("version")}).version
-    text = visit.text("tap") or visit.text("orders")
-    played = turns.submit(visit.match, player, text, version=version, dry_run=dry_run, is_live=True)
+    """A hint is previewed in place of what was typed."""
+    player, match = visit.player, visit.match
+    if "leave" in visit.form:
+        return {"typed": visit.form}
+    if not visit.text("version").isdecimal() or len(visit.text("version")) > 9:
+        raise Invalid("bad-request", Phrase("a part of the form is missing; load the page again"))
+    drafts.require_as_shown(match, player, int(visit.text("version")), visit.text("draft"))
+    text = visit.text("hint") or visit.text("orders")
+    dry_run = "dry_run" in visit.form or "hint" in visit.form
+    if visit.text("tap"):
+        played, dry_run = drafts.tap(match, player, visit.text("tap")), False
+    else:
+        played = drafts.go_on(match, player, text, dry_run=dry_run)
     if refusal := played.refusal:
         if played.applied:
-            refusal.phrase = Phrase(
-                "{why}; the first {count} of your orders stand",
-                why=refusal.phrase,
-                count=played.applied,
-            )
+            refusal.phrase = Joined(". ", [refusal.phrase, what_stands(played.applied)])
         return refusal
     if dry_run:
-        return {"preview": played, "typed": visit.form}
-    return go_to("game", game=visit.match.id)
+        return {"preview": played, "typed": {"orders": text}, "version": match.table.version}
+    return go_to("game", game=match.id)
 
 
 @form("/games/<game>/hint", game)
 def hint(visit: Visit) -> Context:
     """The adviser thinks when the template asks, which is outside any transaction."""
-    seen, language = views.view_to_advise(visit.match, visit.player), visit.language
-    return {"hints": lambda: views.advise(seen, language), "version": seen.table.version}
+    match, player, language = visit.match, visit.player, visit.language
+    tried = drafts.tried(match, player)
+    seen = views.view_to_advise(match, player, tried.state if tried else None)
+    return {"hints": lambda: views.advise(seen, language), "version": match.table.version}

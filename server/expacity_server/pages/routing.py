@@ -34,15 +34,13 @@ blueprint = Blueprint("pages", __name__, static_folder="static", template_folder
 Context = dict[str, Any]
 Handler = TypeVar("Handler", bound=Callable[..., object])
 
+_PAGES: dict[Callable[..., object], str] = {}
+"""Each page's handler, and its path."""
 _NO_PAGE = Phrase("there is no such page; check the address")
 _REWORDED = {
     "no-such-route": _NO_PAGE,
     "wrong-method": _NO_PAGE,
     "no-such-game": Phrase("there is no such game, or it is not yours to see"),
-    "stale": Phrase(
-        "the game has moved on since this tab showed it, so nothing was played;"
-        " this is how it stands now"
-    ),
 }
 """Refusals whose own words are for someone at a shell."""
 
@@ -137,6 +135,7 @@ def page(path: str) -> Callable[[Handler], Handler]:
 
     def add(handler: Handler) -> Handler:
         blueprint.add_url_rule(path, handler.__name__, lambda **parts: _show(handler, parts, {}))
+        _PAGES[handler] = path
         return handler
 
     return add
@@ -152,6 +151,7 @@ def form(
     """Serve a POST. One that is allowed `from_anywhere` must rely on no cookie.
 
     With `once`, a second tap does nothing again, and gets the answer and cookies of the first.
+    The form's address stays in the browser, so opening it leads to the form's page.
     """
 
     def add(handler: Handler) -> Handler:
@@ -167,6 +167,8 @@ def form(
             return result if isinstance(result, Response) else _show(again, parts, result)
 
         blueprint.add_url_rule(path, handler.__name__, serve, methods=["POST"])
+        if path not in _PAGES.values():
+            blueprint.add_url_rule(path, f"after_{handler.__name__}", partial(_reopen, again))
         return handler
 
     return add
@@ -188,6 +190,12 @@ def refusal_screen(refusal: Refusal) -> Screen:
         why = action if action in ("join", "rematch") else "needed"
         return sign_in_screen(why, request.path, refusal.status)
     return Screen("refused.html", {"error": refusal, "is_gone": isinstance(refusal, SeatGone)})
+
+
+def _reopen(again: Callable[..., object], **parts: str) -> Response:
+    if again not in _PAGES:
+        return go_to("home")
+    return go_to(again.__name__, **{k: v for k, v in parts.items() if f"<{k}>" in _PAGES[again]})
 
 
 def _worded_for_a_page(error: Refusal) -> Text:

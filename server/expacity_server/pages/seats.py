@@ -13,6 +13,7 @@ from ..forms import Form
 from ..games import creation, lobby, planning, seats, talk
 from ..games.match import Match
 from ..people import players
+from ..refusals import Conflict
 from ..store.tables import Player
 from .entrance import take_zone_from_browser
 from .game import game
@@ -30,28 +31,41 @@ _STEPS: dict[str, Callable[[Match, Player], None]] = {
     "unplan": planning.clear,
 }
 """The use cases that need nothing but the game and the player."""
+_CONFIRMATIONS = {
+    "resign": Phrase("You have resigned."),
+    "keep-seat": Phrase("Your seat is no longer on offer."),
+    "stay": Phrase("You no longer ask to cancel."),
+    "unplan": Phrase("Your plan is dropped."),
+}
 
 
 class Remark(Form):
     remark: int
 
 
-@form(f"/games/<game>/<any{tuple(_STEPS)}:step>", game)
-def step(visit: Visit) -> Response:
-    _STEPS[visit.path["step"]](visit.match, visit.player)
-    return _back(visit)
+@form(f"/games/<game>/<any{tuple(_STEPS)}:step>", game, once=True)
+def step(visit: Visit) -> Response | Context:
+    player, match, name = visit.player, visit.match, visit.path["step"]
+    if name in seats.endings(match, match.own_seat(player)) and "is_warned" not in visit.form:
+        why = Phrase(
+            "by now that would end the game, so nothing was done; ask again if you mean it"
+        )
+        raise Conflict("stale", why)
+    _STEPS[name](match, player)
+    return {"notice": _CONFIRMATIONS[name]} if name in _CONFIRMATIONS else _back(visit)
 
 
 @form("/games/<game>/join", game)
-def join(visit: Visit) -> Response:
+def join(visit: Visit) -> Response | Context:
     player = visit.player
     if players.is_guest(player):
         players.rename(visit.tx, player, visit.text("name") or player.name)
         take_zone_from_browser(visit, player)
     if not visit.account:
         ownership.heard_from(visit.tx, player)
+    is_substitute = bool(visit.match.offered_to(player))
     seats.join(visit.match, player, entropy_of(visit))
-    return _back(visit)
+    return {"notice": Phrase("The seat is yours.")} if is_substitute else _back(visit)
 
 
 @form("/games/<game>/decline", game, once=True)
@@ -89,24 +103,24 @@ def plan(visit: Visit) -> Context:
     return {"notice": Phrase("Your plan is stored.")}
 
 
-@form("/games/<game>/talk", game)
+@form("/games/<game>/talk", game, once=True)
 def say(visit: Visit) -> Response:
     talk.say(visit.match, visit.player, visit.text("remark"))
     return _back(visit, "talk")
 
 
-@form("/games/<game>/unsay", game)
-def unsay(visit: Visit) -> Response:
+@form("/games/<game>/unsay", game, once=True)
+def unsay(visit: Visit) -> Context:
     talk.unsay(visit.match, visit.player, Remark.from_text({"remark": visit.text("id")}).remark)
-    return _back(visit, "talk")
+    return {"notice": Phrase("Your remark is erased.")}
 
 
-@form("/games/<game>/note", game)
+@form("/games/<game>/note", game, once=True)
 def note(visit: Visit) -> Context:
-    if "line" in visit.form:
-        talk.add_to_note(visit.match, visit.player, visit.text("line"))
-        return {"notice": Phrase("The line is added to your note.")}
-    talk.write_note(visit.match, visit.player, visit.text("note"))
+    text = f"{visit.text('note').rstrip()}\n{visit.text('line')}"
+    if talk.revise_note(visit.match, visit.player, text, visit.text("shown")):
+        both = Phrase("Your note is saved, with the lines that it had gained elsewhere meanwhile.")
+        return {"notice": both}
     return {"notice": Phrase("Your note is saved.")}
 
 

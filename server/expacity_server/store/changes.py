@@ -1,6 +1,6 @@
 """What `Rows.update` may set in each table of the order path, so that mypy checks it."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from expacity_engine.api_documents import SeatState
 
@@ -35,6 +35,7 @@ class GameChanges(TypedDict, total=False):
     to_move: int | None
     scores: list[int]
     winners: list[int]
+    turn_since: float | None
     clock_runs: bool
     deadline: float | None
     keep_by: float | None
@@ -59,11 +60,17 @@ class SeatChanges(TypedDict, total=False):
     missed: int
     wants_cancel: bool
     plan: StoredPlan | None
+    lapsed_plan: dict[str, Any] | None
+    draft: str
     note: str
     muted: bool
     live: bool
     heard_at: float
     heard_id: int
+
+
+NO_ORDERS: SeatChanges = {"plan": None, "lapsed_plan": None, "draft": ""}
+"""A seat with nothing left of what its player meant to play."""
 
 
 class ResponseChanges(TypedDict, total=False):

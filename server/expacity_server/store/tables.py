@@ -118,6 +118,8 @@ class Game(SQLModel, table=True):
     to_move: int | None = None
     scores: list[int] = Field(default_factory=list, sa_type=JSON)
     winners: list[int] = Field(default_factory=list, sa_type=JSON)
+    turn_since: float | None = _moment(default=None)
+    """When the latest turn came."""
 
     clock_runs: bool = False
     """Until the player has been told, `deadline` is only a forecast."""
@@ -164,6 +166,10 @@ class Seat(SQLModel, table=True):
     missed: int = 0
     wants_cancel: bool = False
     plan: StoredPlan | None = Field(default=None, sa_type=JSON)
+    lapsed_plan: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """As a stored phrase, why the last plan did not finish its turn. The next move clears it."""
+    draft: str = ""
+    """Orders that are tried on the page, and not yet played. Any move of the seat clears them."""
     note: str = ""
     muted: bool = False
     """Its player takes no news of this game, so their clock in it starts at once."""

@@ -61,7 +61,7 @@ def test_a_vacation_starts_and_ends(club, ann):
 def test_erasing_the_account_needs_its_name(club, ann):
     assert ann.open("/settings").press("Erase my account", sure="yes").status == 422
     assert club.member("ann").call("GET", "/me").status_code == 200
-    assert ann.press("Erase my account", sure="Ann").path == "/"
+    assert "Your account is erased" in ann.press("Erase my account", sure="Ann").text
     assert club.member("ann").call("GET", "/me").status_code == 401
 
 

@@ -65,7 +65,7 @@ def test_a_game_that_waits_and_is_called_off(club):
     check(Tab.from_mail(club, bob.name, game), "//form[contains(@action, 'decline')]")
     tab = Tab.from_mail(club, "ann", game)
     check(tab, "//*[@id='replace-2']")
-    check(tab.post(f"/games/{game}/cancel"), "//main[@class='game cancelled']")
+    check(tab.post(f"/games/{game}/cancel", is_warned="on"), "//main[@class='game cancelled']")
 
 
 def test_each_phase_and_each_draw(game, tab):

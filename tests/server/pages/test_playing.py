@@ -34,7 +34,7 @@ def test_undo_works_until_a_draw_and_the_page_warns_of_it(tab):
     assert so_far(tab) == "zone residential N1"
     tab.press("Play", orders="build N1").press("Take 2")
     assert "1 × 1 floor = 1A roof draws contracts, so it cannot be taken back." in tab.text
-    assert "Undo" not in tab.press("Roof N1").text
+    assert tab.press("Roof N1").find("//*[@id='tap-undo'][@disabled]")
 
 
 def test_a_preview_shows_the_points_and_plays_nothing(club, game, tab):
@@ -50,7 +50,7 @@ def test_a_stale_tab_is_told_so_and_plays_nothing(club, game, tab):
     version = club.match(game).table.version
     tab.press("Play", orders="take")
     assert (tab.status, club.match(game).table.version) == (409, version)
-    assert "nothing was played" in tab.alert
+    assert "played nothing" in tab.alert
     assert "3 actions left" in tab.text
 
 
@@ -66,7 +66,7 @@ def test_refused_orders_stay_in_the_box(tab):
 
 def test_a_draw_stands_when_a_later_order_fails(club, game, tab):
     tab.press("Play", orders=f"{ROOF}; take")
-    assert "the first 4 of your orders stand" in tab.alert
+    assert "The first 4 orders stand" in tab.alert
     assert club.match(game).table.city["N1"].roofed
 
 
@@ -150,7 +150,7 @@ def test_talk_notes_and_house_rules_stay_text(club):
     rules = HAMLET.replace('"hamlet"', f'"{markup}"')
     tab = Tab.from_mail(club, "ann", club.game("ann", "bob", rules=rules))
     tab.press("Say", remark=markup).press("Save the note", note=markup)
-    assert tab.html.count("&lt;/textarea&gt;&lt;img src=x&gt;") == 3
+    assert tab.html.count("&lt;/textarea&gt;&lt;img src=x&gt;") == 4
     assert markup not in tab.html
 
 
@@ -228,7 +228,7 @@ def test_a_seat_is_handed_over_and_then_resigned(club, game):
 def test_turns_stay_with_who_played_them_after_a_hand_over(club, game, tab):
     first, _ = club.mover(game).name, club.member("cy")
     tab.press("Play", orders="zone R N1").press("Offer", who="cy")
-    tab = Tab.from_mail(club, "cy", game).press("Take over").press("Take a block")
+    tab = Tab.from_mail(club, "cy", game).press("Take over").press("Play", orders="take")
     assert f"Before cy, {first} held that seat." in tab.text
     assert so_far(tab) == "take"
     for page in ("", "/history?turn=1"):

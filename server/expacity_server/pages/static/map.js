@@ -32,6 +32,7 @@ const cityMap = (() => {
     city().style.height = `${Math.floor(box().height * scale)}px`;
     const now = pointUnder(pixel);
     frame().scrollBy((point.x - now.x) * scale, (point.y - now.y) * scale);
+    pointToLit();
   }
 
   function zoom(factor, pixel = middle()) {
@@ -51,17 +52,29 @@ const cityMap = (() => {
     return points.length ? { x: mean("x"), y: mean("y") } : { x: 50, y: 50 };
   }
 
+  // The lit places, nearest first, each with how far it is to every side. The map's edge is at 0.5.
+  function litPlaces() {
+    const here = pointUnder(middle());
+    return [...document.querySelectorAll(".cell.lit")].map(centreOf).map((point) => {
+      const east = (point.x - here.x) * scale / frame().clientWidth;
+      const south = (point.y - here.y) * scale / frame().clientHeight;
+      return { point, east, south, west: -east, north: -south, far: Math.max(Math.abs(east), Math.abs(south)) };
+    }).sort((a, b) => a.far - b.far);
+  }
+
+  function pointToLit() {
+    const lit = litPlaces();
+    for (const arrow of document.querySelectorAll(".beyond")) {
+      arrow.hidden = !lit.some((place) => place[arrow.dataset.way] > 0.5);
+    }
+  }
+
   // Pan only if the player would otherwise see no place to tap.
   function revealLit() {
-    const lit = [...document.querySelectorAll(".cell.lit")];
-    if (!lit.length) return;
-    const here = pointUnder(middle());
-    const offset = (cell) => Math.max(
-      Math.abs(centreOf(cell).x - here.x) * scale / frame().clientWidth,
-      Math.abs(centreOf(cell).y - here.y) * scale / frame().clientHeight,
-    );
-    const [nearest] = lit.sort((a, b) => offset(a) - offset(b));
-    if (offset(nearest) > 0.5) look(centreOf(nearest));
+    if (!frame()) return;
+    const [nearest] = litPlaces();
+    if (nearest?.far > 0.5) look(nearest.point);
+    pointToLit();
   }
 
   function neighbour(cell, [east, south]) {
@@ -96,7 +109,11 @@ const cityMap = (() => {
     if (onMap(event) && event.detail && dragged > DRAG_PIXELS) event.stopPropagation();
     const factor = { "zoom-in": 1.4, "zoom-out": 1 / 1.4, "zoom-fit": 0 }[event.target.closest("button")?.id];
     if (factor !== undefined) zoom(factor);
+    const way = event.target.closest(".beyond")?.dataset.way;
+    const beyond = way && litPlaces().find((place) => place[way] > 0.5);
+    if (beyond) look(beyond.point);
   }, true);
+  document.addEventListener("scroll", (event) => event.target === frame() && pointToLit(), true);
 
   // A touchpad's pinch arrives as a wheel with the control key.
   document.addEventListener("wheel", (event) => {

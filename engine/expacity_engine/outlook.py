@@ -1,0 +1,44 @@
+"""What anyone at a real table could work out: the tiles to come, the turns left, the goals' pay."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from .cards import Goal
+from .goals import shares
+from .places import Place
+from .state import Table, View
+
+
+def unseen(seen: View) -> dict[str, int]:
+    """The tiles that are in the bag, or that a rival holds or has drawn."""
+    table, hand = seen.table, seen.hand
+    known = [site.tile for site in table.city.values()]
+    known += hand.tiles + (hand.offer if table.phase == "planning" else ())
+    return dict(Counter(table.rules.tiles) - Counter(known))
+
+
+def turns_left(table: Table, seat: int) -> int:
+    """How many turns this seat has yet to finish, with the one that it is in."""
+    if table.status != "running":
+        return 0
+    seats = len(table.order)
+    coming = table.turn + (table.order.index(seat) + 1 - table.turn) % seats
+    return len(range(coming, table.rules.turns + 1, seats))
+
+
+def full_height(table: Table, at: Place, cap: int) -> int:
+    """How high an unfinished building can rise under this limit, in the turns that are left."""
+    site = table.city[at]
+    assert site.owner is not None
+    has_acted = table.phase in ("completion", "planning") or at in table.raised
+    blocks = turns_left(table, site.owner) - (site.owner == table.to_move and has_acted)
+    return max(min(cap, site.floors + blocks), site.floors)
+
+
+def projected(table: Table, goals: Iterable[tuple[Goal, dict[int, int]]]) -> list[int]:
+    """Each seat's score if these goals, each with its standings, were paid now."""
+    scores = [player.score for player in table.players]
+    for goal, counts in goals if table.status != "finished" else ():
+        for seat, points in shares(goal, counts).items():
+            scores[seat] += points
+    return scores
