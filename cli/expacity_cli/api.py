@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import requests
@@ -37,6 +37,11 @@ class Api:
 
     def close(self) -> None:
         self._http.close()
+
+    def impatient(self, seconds: float = 1) -> Self:
+        """From now on, try each request once and briefly."""
+        self.pauses, self.timeout = (), (seconds, seconds)
+        return self
 
     def get(self, path: str, **query: str | int | None) -> Any:
         """One of `api_documents`. The caller knows which, and names it."""

@@ -24,7 +24,6 @@ from .api import Api
 from .commands.lobby import entropy
 from .failures import Failure, NotReached, NotSignedIn
 from .files import once_closed, write_private
-from .prompt import Prompt
 from .session import RUNNING, Session
 
 if TYPE_CHECKING:
@@ -53,7 +52,9 @@ def demo(
             _play_out(session)
         return
     with _session(logins.folder() / "demo", bot, new) as session:
-        if Prompt(session, teach=True).run():
+        from .prompt import Walk  # The help loads this module, and needs no prompt_toolkit.
+
+        if Walk(session, teach=True).run():
             terminal.tell(Phrase("For a game with friends, see 'expacity new --help'."))
         else:
             terminal.tell(Phrase("Your game is kept. 'expacity demo' goes on with it."))

@@ -20,7 +20,7 @@ from .failures import Failure
 COMMANDS = {
     "Learn": {"demo": "demo", "commands.rules": "rules cards"},
     "Look": {"commands.views": "games board log legal hint wait"},
-    "Move": {"commands.orders": "play zone build take roof claim end keep undo plan"},
+    "Move": {"commands.orders": "next play zone build take roof claim end keep undo plan"},
     "Start a game": {"commands.lobby": "new join decline replace start rematch"},
     "At the table": {
         "commands.talk": "talk notes",
@@ -106,6 +106,7 @@ def _root(
       expacity demo                     learn the game against a bot
       expacity init                     host games for your friends
       expacity new bob@example.org      invite a friend
+      expacity next                     play each turn that waits for you
       expacity board                    see the city
       expacity play "zone R N1; build N1; take 2; end; keep best"
 
@@ -167,7 +168,7 @@ def _load(name: str) -> Any:
     from .session import shared_options
 
     module = _MODULES[name]
-    attribute = "set_" if name == "set" else name.replace("-", "_")
+    attribute = f"{name}_" if name in ("set", "next") else name.replace("-", "_")
     found = getattr(import_module(f"{__package__}.{module}"), attribute)
     holder = typer.Typer(add_completion=False, **_STYLE)
     if isinstance(found, typer.Typer):

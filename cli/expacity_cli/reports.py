@@ -8,9 +8,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from expacity_engine.phrase import Joined, Phrase
-from expacity_engine.wording import amounts, full_stop
+from expacity_engine.wording import amounts, full_stop, outlook
 from expacity_engine.wording.cards import tally
-from expacity_engine.wording.position import own_player
 from expacity_engine.wording.turns import taken_over, what_stands
 
 from . import screens
@@ -39,17 +38,17 @@ def played(answer: PlayedDoc) -> Iterator[Line]:
     yield from screens.situation(view)
 
 
-def previewed(answer: PlayedDoc) -> Iterator[Line]:
+def previewed(answer: PlayedDoc, *, whole_turn: bool = False) -> Iterator[Line]:
     """What a dry run would do."""
-    view, own = answer["view"], own_player(answer["view"])
-    points = amounts.points(own["score"] if own else 0)
-    yield from (*screens.city(view), "", *happened(answer))
-    yield from wrapped(
-        [
-            Phrase("You would have {points}.", points=points),
-            Phrase("This was a dry run, as far as the first draw. Nothing was played."),
-        ]
+    view, effects = answer["view"], answer["effects"]
+    closing = Phrase(
+        "This was a dry run, as far as the first draw. Nothing was played. 'expacity play"
+        " --whole-turn' goes further"
     )
+    sentences = [*outlook.changes(effects), outlook.total(effects, view), outlook.last_turn(view)]
+    sentences.append(outlook.NOTHING_DRAWN if whole_turn else closing)
+    yield from (*screens.city(view), "", *happened(answer))
+    yield from wrapped(map(full_stop, filter(None, sentences)))
 
 
 def how_many_stand(applied: int) -> Phrase:

@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from expacity_engine.board import Span, layout, mark
+from expacity_engine.board import LETTERS, Span, layout, mark
 from expacity_engine.phases import PHASE_NAMES
 from expacity_engine.phrase import Joined, Listed, Moment, Phrase, Text
-from expacity_engine.wording import amounts, cards, full_stop, position
+from expacity_engine.wording import amounts, cards, full_stop, outlook, position
 
 from . import terminal
 from .terminal import Line, heading, table, width, wrapped
 
 if TYPE_CHECKING:
     from expacity_engine.api_documents import ViewDoc
-    from expacity_engine.documents import ContractDoc, YouDoc
+    from expacity_engine.documents import ContractDoc, PlayerDoc, YouDoc
 
 
-def whole(view: ViewDoc, news: Sequence[Line] = ()) -> Iterator[Line]:
+def whole(view: ViewDoc) -> Iterator[Line]:
     """Everything about a game. What the player needs for a move comes last, nearest the prompt."""
     yield heading(_title(view))
     if view["tiles"] and view["turn"]:
         yield from ("", *_goals(view), "", *city(view), "", *_players(view))
-    if news:
-        yield from ("", *news)
+    if view["status"] == "running":
+        own = view["you"]["seat"] if view["you"] else None
+        yield from wrapped((prospects(p) for p in view["players"] if p["seat"] != own), "  ")
     if view["you"] and view["status"] == "running":
         yield from ("", *_holdings(view, view["you"]))
     yield from ("", *situation(view))
@@ -45,7 +46,8 @@ def city(view: ViewDoc) -> list[Line]:
 def situation(view: ViewDoc) -> Iterator[Line]:
     """Where the game stands, and what the player can do about it."""
     if view["you"] and position.is_your_turn(view):
-        yield from _choices(view, view["you"])
+        yield from wrapped(map(full_stop, filter(None, [outlook.last_turn(view)])))
+        yield from choices(view, view["you"])
     yield from wrapped(standing(view))
 
 
@@ -55,18 +57,35 @@ def standing(view: ViewDoc) -> Iterator[Phrase]:
     if view["status"] == "waiting":
         yield from _lobby(view)
     elif view["status"] == "running":
-        yield full_stop(Joined(", ", [position.standing(view), _due(view)]))
+        yield full_stop(Joined(", ", [position.standing(view), due(view)]))
         if you and position.is_your_turn(view):
             yield Phrase("Next: {step}.", step=you["next"])
     else:
         yield full_stop(position.standing(view))
         return
+    yield from remarks_on(view)
+
+
+def remarks_on(view: ViewDoc) -> Iterator[Phrase]:
+    """What is unusual at the table."""
+    you = view["you"]
     if offer := view.get("handing_over"):
         yield position.handing_over(offer)
     if asked := position.cancel_requests(view):
         yield Phrase("{asked}; the game ends if all say 'expacity cancel'.", asked=asked)
     if you and view["seats"][you["seat"]]["away"]:
         yield Phrase("{away}. 'expacity back' takes your seat again.", away=position.YOU_ARE_AWAY)
+
+
+def prospects(player: PlayerDoc) -> Phrase:
+    """As in "bob: homes up to 2, offices up to 4; N2 6 (12 at 4 floors)"."""
+    roofs = Joined(", ", map(cards.roof_in_brief, player["roofs"])) if player["roofs"] else None
+    return Joined(": ", [player["name"], Joined("; ", [outlook.limits_of(player), roofs])])
+
+
+def hand(view: ViewDoc, you: YouDoc, *, short: bool = False) -> Phrase:
+    tiles = [LETTERS[t] if short and t in LETTERS else _tile(view, t) for t in you["hand"]]
+    return Phrase("empty") if not tiles else Joined(", ", tiles) if short else Listed(tiles)
 
 
 def moment(stamp: str, zone: str) -> Moment:
@@ -79,7 +98,7 @@ def moment(stamp: str, zone: str) -> Moment:
     return Moment(when, with_year=False)
 
 
-def _due(view: ViewDoc) -> Phrase | None:
+def due(view: ViewDoc) -> Phrase | None:
     if not view["deadline"]:
         return None
     return position.due(moment(view["deadline"], view["timezone"]), view["clock"] != "running")
@@ -124,7 +143,11 @@ def _players(view: ViewDoc) -> Iterator[Line]:
         figures = [position.score_columns(player) for player in players]
     else:
         players = view["players"]
-        figures = [{Phrase("score"): p["score"]} | position.piece_columns(p) for p in players]
+        figures = [
+            {Phrase("score"): p["score"], Phrase("with goals"): p["projected"]}
+            | position.piece_columns(p)
+            for p in players
+        ]
     rows: list[list[Text | int]] = [
         [position.player_name(view, player), *own.values()]
         for player, own in zip(players, figures, strict=True)
@@ -139,22 +162,22 @@ def _players(view: ViewDoc) -> Iterator[Line]:
 
 
 def _holdings(view: ViewDoc, you: YouDoc) -> Iterator[Line]:
-    hand = Listed(_tile(view, tile) for tile in you["hand"]) if you["hand"] else Phrase("empty")
-    yield from wrapped([Joined(": ", [position.YOUR_HAND, hand])])
+    yield from wrapped([Joined(": ", [outlook.UNSEEN, outlook.unseen_tiles(you)])], "  ")
+    yield from wrapped([Joined(": ", [position.YOUR_HAND, hand(view, you)])])
     yield from wrapped([full_stop(position.height_limits(you))])
     if you["roofs"]:
         yield heading(position.YOUR_ROOFS)
-        yield from table(((roof["at"], cards.roof_worth(roof)) for roof in you["roofs"]), "  ")
+        yield from table(((roof["at"], cards.roof_in_full(roof)) for roof in you["roofs"]), "  ")
     if you["contracts"]:
         yield heading(position.YOUR_CONTRACTS)
-        yield from table(map(_contract, you["contracts"]), "  ")
+        yield from table(map(contract, you["contracts"]), "  ")
 
 
-def _choices(view: ViewDoc, you: YouDoc) -> list[str]:
+def choices(view: ViewDoc, you: YouDoc, *, wrap: bool = True) -> list[str]:
     """The orders between which the player must now choose, each with what it is worth."""
     if you["offered"]:
-        rows = [(f"keep {n}", *_contract(card)) for n, card in enumerate(you["offered"], 1)]
-        return table(rows, "  ")
+        rows = [(f"keep {n}", *contract(card)) for n, card in enumerate(you["offered"], 1)]
+        return table(rows, "  ", wrap=wrap)
     if you["offer"]:
         return table(((f"keep {n}", _tile(view, t)) for n, t in enumerate(you["offer"], 1)), "  ")
     if view["phase"] != "completion":
@@ -172,5 +195,5 @@ def _tile(view: ViewDoc, tile: str) -> Text:
     return cards.tile_in_brief(tile, view["modifiers"].get(tile))
 
 
-def _contract(card: ContractDoc) -> tuple[str, int, Text]:
+def contract(card: ContractDoc) -> tuple[str, int, Text]:
     return card["id"], card["points"], cards.contract_with_progress(card)

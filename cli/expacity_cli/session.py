@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -12,7 +12,7 @@ from typer.main import get_command
 
 from expacity_engine.phrase import Joined, Phrase, Text
 
-from . import logins, terminal
+from . import game_ids, logins, terminal
 from .api import Api
 from .failures import Failure, NotSignedIn, WrongUsage
 
@@ -56,7 +56,7 @@ class Session:
         token = logins.token_for(server)
         if not token and not self.game:  # A public game can be watched by anyone.
             raise not_signed_in(server)
-        return Api(server, token)
+        return game_ids.ApiWithShortIds(server, token)
 
     def close(self) -> None:
         if "api" in vars(self):
@@ -110,12 +110,29 @@ def not_signed_in(server: str) -> NotSignedIn:
     )
 
 
-def warn_of_bounce(answer: GamesDoc | MeDoc) -> None:
+def longest_waiting(answer: GamesDoc) -> list[str]:
+    """The games in which it is the player's turn. The server lists the oldest turn first."""
+    return [game["id"] for game in answer["games"] if game["waits_for_you"] == "turn"]
+
+
+def nothing_waits(answer: GamesDoc) -> Iterator[Phrase]:
+    """For the end of a walk through the games: what is left, if anything."""
+    if left := longest_waiting(answer):
+        yield Phrase("It is still your turn in {games}.", games=game_ids.some_of(left))
+    else:
+        yield Phrase("No turn waits for you. 'expacity play' stays open for the next.")
+    for game in filter(invited, answer["games"]):
+        yield Phrase("You are invited: 'expacity join {game}', or decline.", game=game["id"])
+
+
+def bounce_warning(answer: GamesDoc | MeDoc) -> Iterator[Phrase]:
     if answer.get("bounce"):
-        terminal.tell(
-            Phrase("Warning: mail to you bounces ({why}).", why=answer["bounce"]),
-            Phrase("Give a working address with 'expacity set email ADDRESS'."),
-        )
+        yield Phrase("Warning: mail to you bounces ({why}).", why=answer["bounce"])
+        yield Phrase("Give a working address with 'expacity set email ADDRESS'.")
+
+
+def warn_of_bounce(answer: GamesDoc | MeDoc) -> None:
+    terminal.tell(*bounce_warning(answer))
 
 
 def warn_of_no_code(me: MeDoc) -> None:
@@ -153,7 +170,14 @@ _NOTED: dict[str, Any] = {"callback": _note, "expose_value": False}
 def _shared(
     game: Annotated[
         str | None,
-        typer.Option("--game", metavar="ID", help="The game, if several can be meant.", **_NOTED),
+        typer.Option(
+            "--game",
+            "-g",
+            metavar="ID",
+            help="The game, if several can be meant. The start of its id will do.",
+            autocompletion=game_ids.complete,
+            **_NOTED,
+        ),
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the API's answer.", **_NOTED)] = False,
 ) -> None:
@@ -166,7 +190,7 @@ def _only(games: list[ListedDoc], kinds: Iterable[Fits], lack: Phrase) -> str:
         if len(ids) == 1:
             return ids[0]
         if ids:
-            shown = ", ".join(ids[:8]) + (", ..." if len(ids) > 8 else "")
+            shown = game_ids.some_of(ids)
             raise WrongUsage(Phrase("Which game? Add --game and one of: {ids}", ids=shown))
     if games:
         raise Failure(Phrase("{lack}; 'expacity games' lists yours.", lack=lack))

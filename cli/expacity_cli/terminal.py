@@ -8,8 +8,10 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TextIO
+from unicodedata import east_asian_width
 
 from expacity_engine.board import ASCII, COLOURS, Row, Span
 from expacity_engine.phrase import ENGLISH, Phrase, Text
@@ -19,6 +21,7 @@ Line = Text | Row
 language = ENGLISH
 """The reader's."""
 
+_limits: list[int] = []
 _STYLES = {
     "label": "1",
     "grid": "38;5;244",
@@ -60,7 +63,42 @@ def attended() -> bool:
 
 def width() -> int:
     """How many characters fit on a line."""
-    return max(shutil.get_terminal_size().columns, 30)
+    return min([max(shutil.get_terminal_size().columns, 30), *_limits])
+
+
+def height() -> int:
+    return max(shutil.get_terminal_size().lines, 12)
+
+
+@contextmanager
+def narrowed(columns: int) -> Iterator[None]:
+    """Lay out what is made in the block for at most so many columns."""
+    _limits.append(columns)
+    try:
+        yield
+    finally:
+        _limits.pop()
+
+
+def rows_of(lines: Iterable[Line]) -> list[Row]:
+    return [[Span(words(line))] if isinstance(line, str | Phrase) else line for line in lines]
+
+
+def length(row: Row) -> int:
+    """In columns, of which a character of an East Asian script, or an emoji, takes two."""
+    return sum(1 + (east_asian_width(char) in "WF") for span in row for char in span.text)
+
+
+def cut(row: Row, *, has_more: bool = False) -> Row:
+    """A row that fits the line, and ends in an ellipsis if anything is missing."""
+    if length(row) <= width() and not has_more:
+        return row
+    kept: Row = []
+    for span in row:
+        kept.append(span._replace(text=span.text[: width()]))
+        while length(kept) >= width():
+            kept[-1] = span._replace(text=kept[-1].text[:-1])
+    return [*kept, Span("…")]
 
 
 def heading(text: Text) -> Row:
@@ -91,7 +129,7 @@ def table(
         indent + "  ".join(f"{cell!s:{sides[i]}{widths[i]}}" for i, cell in enumerate(row)).rstrip()
         for row in cells
     )
-    return wrapped(lines, hanging) if wrap and sys.stdout.isatty() else list(lines)
+    return wrapped(lines, hanging) if wrap and (sys.stdout.isatty() or _limits) else list(lines)
 
 
 def _printable(text: str) -> str:
@@ -103,7 +141,7 @@ def _printable(text: str) -> str:
 
 def _write(stream: TextIO, lines: Iterable[Line]) -> None:
     colour = _shows_colour(stream)
-    rows = ([Span(words(line))] if isinstance(line, str | Phrase) else line for line in lines)
+    rows = rows_of(lines)
     text = "".join("".join(_paint(span, colour) for span in row).rstrip() + "\n" for row in rows)
     encoding = stream.encoding or "ascii"
     if not encoding.lower().startswith("utf"):

@@ -20,16 +20,27 @@ LONGEST_PAUSE = 10
 
 
 def send(
-    session: Session, orders: str, *, dry_run: bool = False, version: int | None = None
+    session: Session,
+    orders: str,
+    *,
+    dry_run: bool = False,
+    whole_turn: bool = False,
+    version: int | None = None,
+    is_quiet: bool = False,
 ) -> PlayedDoc:
     """The answer to orders. If they are refused part of the way, this shows what stands."""
-    body = {"orders": orders, "dry_run": dry_run, "version": version}
+    body = {
+        "orders": orders,
+        "dry_run": dry_run,
+        "whole_turn": whole_turn or None,
+        "version": version,
+    }
     try:
         answer: PlayedDoc = session.api.send("POST", f"{session.path()}/orders", body)
     except Failure as failure:
         if "applied" not in failure.problem:
             raise
-        if (played := what_stands(failure)) and not (session.json or dry_run):
+        if (played := what_stands(failure)) and not (session.json or dry_run or is_quiet):
             terminal.say(*reports.played(played))
         stand = reports.how_many_stand(0 if dry_run else failure.problem["applied"])
         raise Failure(Joined("\n", [failure.phrase, stand]), failure.problem) from None
@@ -55,13 +66,19 @@ def hints(session: Session) -> HintsDoc:
     return answer
 
 
-def polls() -> Iterator[None]:
-    """Moments at which to look again: soon at first, for a bot, and then ever more rarely."""
+def pauses() -> Iterator[float]:
+    """Seconds between looks: few at first, for a bot, and then ever more."""
     pause = 0.05
     while True:
+        yield pause
+        pause = min(pause * 1.2, LONGEST_PAUSE)
+
+
+def polls() -> Iterator[None]:
+    """Moments at which to look again."""
+    for pause in pauses():
         yield
         time.sleep(pause)
-        pause = min(pause * 1.2, LONGEST_PAUSE)
 
 
 def await_turn(session: Session) -> ViewDoc:

@@ -43,7 +43,7 @@ _NARROW_HALL_FACE = Phrase("CTY"), Phrase("HAL")
 
 _CORNERS = " ╴╶─╵┘└┴╷┐┌┬│┤├┼"
 """Indexed by the lines that meet: 1 left, 2 right, 4 up, 8 down."""
-ASCII = str.maketrans("●■▲◆·─│┘└┴┐┌┬┤├┼×−–’", "@$%&.-|+++++++++x--'")
+ASCII = str.maketrans("●■▲◆·─│┘└┴┐┌┬┤├┼×−–’“”…", '@$%&.-|+++++++++x--\'""~')
 """For `str.translate`, where only ASCII can be shown."""
 
 _WIDEST, _NARROWEST = 8, 3
@@ -96,7 +96,7 @@ def layout(
     rows: list[Row] = []
     for band in grid.bands(width):
         rows += [*grid.draw(band, width), []]
-    return rows + list(_flow(_legend(position, grid.labels, language, is_brief=is_brief), width))
+    return rows + list(flow(_legend(position, grid.labels, language, is_brief=is_brief), width))
 
 
 def plain(
@@ -259,14 +259,14 @@ def _legend(
     return key + abbreviations
 
 
-def _flow(items: Sequence[Row], width: int) -> Iterator[Row]:
+def flow(items: Sequence[Row], width: int, gap: int = 3) -> Iterator[Row]:
     """Items side by side, in as few rows as will hold them."""
     row: Row = []
     for item in items:
-        if row and sum(len(span.text) for span in row + item) + 3 > width:
+        if row and sum(len(span.text) for span in row + item) + gap > width:
             yield row
             row = []
-        row += [Span("   "), *item] if row else item
+        row += [Span(" " * gap), *item] if row else item
     yield row
 
 

@@ -61,7 +61,7 @@ def test_a_dry_run_shows_the_board_and_points_and_stores_nothing(shell, game, mo
     version = mover.view(game)["version"]
     out = shell("play --dry-run 'zone R N1; build N1; take 2; roof N1; keep 1'", mover).out
     assert out.count("/R\\") == 2  # The building and the legend.
-    assert "You would have 1 point." in out
+    assert "You would have 1 point (6 with goals)." in " ".join(out.split())
     assert "first-home" not in out
     assert mover.view(game)["version"] == version
 

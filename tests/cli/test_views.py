@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from expacity_cli import terminal
-from tests.support.processes import free_port
+from expacity_server.games import ids
+from tests.support.hamlet import HAMLET, pass_turn
+from tests.support.processes import EXPACITY, free_port
 
 TURN = "zone R N1; build N1; take 2; end; keep 1"
 
@@ -153,3 +155,54 @@ def test_the_board_loads_no_heavy_library(game, mover):
     assert {"HALL", "requests"} <= set(words)
     assert not {"pydantic", "rich", "expacity_server"} & set(words)
     assert not {"expacity_engine.bots", "expacity_engine.referee"} & set(words)
+
+
+def test_a_game_goes_by_the_start_of_its_id_but_a_whole_id_wins(shell, club, wire, monkeypatch):
+    names = iter(["brisk-otter", "brisk-otter-2", "brisk-owl", "calm-fox"])
+    monkeypatch.setattr(ids, "candidates", lambda: names)
+    club.game("bob", "cy", public=True)
+    ann = club.member("ann")
+    for _ in range(3):
+        club.game("ann", "bob")
+
+    def meant(typed):
+        return shell(f"board --json -g {typed}", ann).json["id"]
+
+    assert [meant(it) for it in ("c", "Brisk-OW", "brisk-ot")] == [
+        "calm-fox",
+        "brisk-owl",
+        "brisk-otter-2",
+    ]
+    assert meant("brisk-otter") == "brisk-otter"
+    assert "brisk-owl" in shell("-g br board", ann, status=2).err
+    assert "no game 'zz'" in shell("board -g zz", ann, status=1).err
+
+
+def test_the_shell_completes_ids(game, mover, wire):
+    asked = {"_EXPACITY_COMPLETE": "complete_bash", "COMP_CWORD": "3"}
+    asked |= {"COMP_WORDS": f"expacity board -g {game[:2]}", "EXPACITY_TOKEN": mover.token}
+    done = subprocess.run([EXPACITY], env=os.environ | asked, capture_output=True, text=True)
+    assert done.stdout.split() == [game]
+
+
+def test_next_names_the_turn_that_has_waited_longest(shell, club, wire):
+    older, newer = (club.game("ann", "bob", rules=HAMLET) for _ in range(2))
+    ann = club.member("ann")
+    for game in (older, newer):
+        if club.mover(game) is ann:
+            pass_turn(club, game)
+    assert shell("next", ann, status=1).out == ""
+    for game in (older, newer):
+        club.now += 60
+        pass_turn(club, game)
+    club.now += 60
+    ann.play(older, ann.plain_turn(older).partition(";")[0])
+    assert shell("next", ann).out == f"{older}\n"
+    ann.play(older, "take 3; end; keep 1")
+    assert shell("next --json", ann).json["id"] == newer
+
+
+def test_a_finished_game_promises_no_later_turn(shell, club, game, mover):
+    club.finish(game)
+    assert shell("hint", mover, status=1).err == "the game is finished\n"
+    assert "The game is over" in shell("legal", mover).err

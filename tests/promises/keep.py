@@ -12,6 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from expacity_cli import logins
+from expacity_server.games import drafts, views
+from expacity_server.games.match import Match
 from expacity_server.notices.kinds import Notice
 from expacity_server.operations.backups import back_up
 from tests.support.club import Club
@@ -31,6 +33,10 @@ def keep(club, folder):
     club.mover(running).take_turn(running)
     waiter = club.waiter(running)
     waiter.ok("POST", f"/games/{running}/plan", orders=waiter.plain_turn(running))
+    with club.host.write() as tx:
+        match = Match.load(tx, running)
+        player = match.player_at(match.mover)
+        drafts.tap(match, player, views.legal_orders(match, player)[0])
     ann.ok("POST", f"/games/{running}/talk", text="good luck")
     ann.ok("PUT", f"/games/{running}/note", text="watch the park")
 

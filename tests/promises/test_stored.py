@@ -68,6 +68,11 @@ def test_stored_games_can_be_played_to_an_end_that_verifies(old_club, facts):
     assert verify(bob.call("GET", f"/games/{running}/record").data).game == running
 
 
+def test_a_stored_game_knows_since_when_its_turn_waits(old_club):
+    listed = old_club.member("ann").ok("GET", "/games")["games"]
+    assert {bool(game["turn_since"]) for game in listed if game["status"] == "running"} == {True}
+
+
 def test_stored_mail_goes_out(old_club):
     assert old_club.mails(status="queued")
     old_club.now += DAY

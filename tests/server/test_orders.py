@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from expacity_engine.verify import verify
+from tests.support.hamlet import HAMLET, code_of
 
 
 @pytest.fixture
@@ -123,3 +124,15 @@ def test_without_advice_there_are_no_hints_but_best_works(club):
     assert mover.call("GET", f"/games/{game}/hint").json["code"] == "advice-off"
     orders = mover.plain_turn(game).replace("keep 1", "keep best")
     assert mover.play(game, orders).json["view"]["turn"] == 2
+
+
+def test_a_whole_turn_is_previewed_past_its_draws_and_never_played(club):
+    game = club.game("ann", "bob", rules=HAMLET)
+    mover = club.mover(game)
+    before, turn = mover.view(game), "zone R N1; build N1; take 2; roof N1; keep 1; end; keep 1"
+    answer = mover.play(game, turn, dry_run=True, whole_turn=True).json
+    assert (answer["applied"], answer["effects"]["from_roofs"]) == (7, 1)
+    assert answer["view"]["you"]["offer"] == answer["view"]["you"]["contracts"] == []
+    assert not any(event.get("drawn") for event in answer["events"])
+    assert code_of(mover.play(game, turn, whole_turn=True)) == (422, "bad-request")
+    assert mover.view(game) == before

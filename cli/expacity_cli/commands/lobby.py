@@ -10,7 +10,7 @@ import typer
 from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.wording.position import seat_goes_to
 
-from .. import screens, terminal
+from .. import game_ids, screens, terminal
 from ..failures import Failure
 from ..files import read_text
 from ..session import WAITING, Session, being, invited, session_of
@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 _QUOTE_NAMES = Phrase("Put quotes around a name with a space.")
 
-Game = Annotated[str | None, typer.Argument(metavar="[GAME]", show_default=False)]
+Game = Annotated[
+    str | None,
+    typer.Argument(metavar="[GAME]", show_default=False, autocompletion=game_ids.complete),
+]
 Entropy = Annotated[
     str | None,
     typer.Option("--entropy", metavar="TEXT", help="Mixed into each draw; random if left out."),

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Joined, Phrase, Text
 
 from .. import reports, terminal, turns
-from ..failures import WrongUsage
+from ..failures import Failure, WrongUsage
 from ..files import read_text
-from ..session import session_of
+from ..session import longest_waiting, nothing_waits, session_of
 
 if TYPE_CHECKING:
     from expacity_engine.api_documents import PlanDoc
@@ -30,26 +31,56 @@ def _words(name: str) -> Any:
     return typer.Argument(metavar=name, show_default=False)
 
 
+def next_(ctx: typer.Context) -> None:
+    """Play each turn that waits for you, the oldest first.
+
+    \b
+      expacity next
+      expacity board -g "$(expacity next)"
+
+    Without a terminal it prints that game's id, and the exit status is 1 if there is none.
+    """
+    session = session_of(ctx)
+    if terminal.attended() and not session.json:
+        from ..prompt import Walk
+
+        Walk(session, leaves_when_done=True).run()
+        return
+    answer, only = session.games(), session.game and session.api.get(session.path())["id"]
+    waiting = [game for game in longest_waiting(answer) if only in (None, game)]
+    if not waiting:
+        raise Failure(Joined("\n", nothing_waits(answer)))
+    first = next(game for game in answer["games"] if game["id"] == waiting[0])
+    session.show(first, lambda it: [it["id"]])
+
+
 def play(
-    ctx: typer.Context, orders: Orders = None, file: File = None, dry_run: DryRun = False
+    ctx: typer.Context,
+    orders: Orders = None,
+    file: File = None,
+    dry_run: DryRun = False,
+    whole_turn: Annotated[
+        bool, typer.Option("--whole-turn", help="A dry run that goes on past each draw.")
+    ] = False,
 ) -> None:
     """Give many orders at once, or play at a prompt.
 
     \b
       expacity play "zone R N1; build N1; take 2; end; keep best"
       expacity play --dry-run "zone R N1; build N1; take 2; roof N1"
+      expacity play --whole-turn "roof N1; keep best; roof S2; keep best; claim all"
       expacity play --file turn.txt
-      expacity play
+      expacity play            each game that waits, and then the turns that come
 
     Orders are all or nothing, except that a draw (roof, end) is never taken back.
     """
-    text = _text(orders, file)
+    text, dry_run = _text(orders, file), dry_run or whole_turn
     if text is not None:
-        _give(ctx, [text], dry_run)
+        _give(ctx, [text], dry_run, whole_turn)
     elif terminal.attended() and not dry_run and not session_of(ctx).json:
-        from ..prompt import Prompt
+        from ..prompt import Walk
 
-        Prompt(session_of(ctx)).run()
+        Walk(session_of(ctx)).run()
     else:
         raise WrongUsage(Phrase("Give the orders in quotes, or with --file FILE or --file -."))
 
@@ -181,16 +212,16 @@ def plan(
     else:
         answer = session.api.send("DELETE", path) if clear else session.api.get(path)
     session.show(answer, lambda it: [it["orders"]] if it["orders"] else [])
-    terminal.tell(*_about_plan(answer))
+    terminal.tell(*about_plan(answer))
 
 
-def _about_plan(plan: PlanDoc) -> Iterator[Phrase]:
+def about_plan(plan: PlanDoc) -> Iterator[Text]:
+    if lapsed := plan.get("lapsed"):
+        yield lapsed
     if not plan["orders"]:
-        yield Phrase("You have no plan. Store one with 'expacity plan ORDERS'.")
+        yield Phrase("You have no plan. Store one with 'plan ORDERS'.")
         return
-    yield Phrase(
-        "This plays when turn {turn} comes. 'expacity plan --clear' drops it.", turn=plan["turn"]
-    )
+    yield Phrase("This plays when turn {turn} comes. 'plan --clear' drops it.", turn=plan["turn"])
     for at, n in plan["least"].items():
         yield Phrase("It lapses if the roof at {at} would score less than {n}.", at=at, n=n)
     if plan["warning"]:
@@ -206,10 +237,11 @@ def _text(orders: list[str] | None, file: str | None) -> str | None:
     return None if file is None else read_text(file)
 
 
-def _give(ctx: typer.Context, words: list[str], dry_run: bool) -> None:
+def _give(ctx: typer.Context, words: list[str], dry_run: bool, whole_turn: bool = False) -> None:
     session = session_of(ctx)
-    answer = turns.send(session, " ".join(words), dry_run=dry_run)
-    session.show(answer, reports.previewed if dry_run else reports.played)
+    answer = turns.send(session, " ".join(words), dry_run=dry_run, whole_turn=whole_turn)
+    previewed = partial(reports.previewed, whole_turn=whole_turn)
+    session.show(answer, previewed if dry_run else reports.played)
     view = answer["view"]
     if not (session.json or turns.is_my_turn(view) or turns.is_over(view)):
         terminal.tell(

@@ -22,8 +22,12 @@ def rules() -> None:
     \b
       expacity rules | less
     """
+    terminal.say(*rules_lines())
+
+
+def rules_lines() -> list[terminal.Line]:
     lines = rules_page().replace("**", "").replace("`", "'").splitlines()
-    terminal.say(*(terminal.heading(x.lstrip("# ")) if x[:1] == "#" else x for x in lines))
+    return [terminal.heading(x.lstrip("# ")) if x[:1] == "#" else x for x in lines]
 
 
 def cards(

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from expacity_engine.phrase import Phrase
-from expacity_engine.wording.position import handing_over
+from expacity_engine.phrase import Joined, Phrase
+from expacity_engine.wording import full_stop
+from expacity_engine.wording.position import ENDS_THE_GAME, handing_over
 
-from .. import screens
+from .. import screens, terminal
 from ..failures import WrongUsage
 from ..session import RUNNING, Session, Yes, being, make_sure, session_of
 
 if TYPE_CHECKING:
-    from expacity_engine.api_documents import ViewDoc
+    from expacity_engine.api_documents import Leaving, ViewDoc
 
 
 def mute(ctx: typer.Context) -> None:
@@ -83,14 +84,17 @@ def resign(ctx: typer.Context, yes: Yes = False) -> None:
     """
     session = session_of(ctx)
     path = _running(session)
-    make_sure(yes, Phrase("You cannot return to {game} once you resign.", game=session.game))
-    view: ViewDoc = session.api.send("POST", f"{path}/resign")
+    view: ViewDoc = session.api.get(path)
+    final = Phrase("You cannot return to {game} once you resign.", game=view["id"])
+    make_sure(yes, Joined(" ", [final, _ending(view, "resign")]))
+    view = session.api.send("POST", f"{path}/resign")
     session.report(view, Phrase("You have resigned."), *screens.standing(view))
 
 
 def cancel(
     ctx: typer.Context,
     withdraw: Annotated[bool, typer.Option("--withdraw", help="Take your request back.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Ask to cancel a game, which ends once every player has asked.
 
@@ -102,9 +106,16 @@ def cancel(
     """
     session = session_of(ctx)
     path = _unfinished(session)
+    is_asked = terminal.attended() and not (withdraw or yes)
+    if is_asked and (ending := _ending(session.api.get(path), "cancel")):
+        make_sure(yes, ending)
     view: ViewDoc = session.api.send("DELETE" if withdraw else "POST", f"{path}/cancel")
     done = [Phrase("You no longer ask to cancel.")] if withdraw else []
     session.report(view, *done, *screens.standing(view))
+
+
+def _ending(view: ViewDoc, way: Leaving) -> Phrase | None:
+    return full_stop(ENDS_THE_GAME) if way in view["ends_with"] else None
 
 
 def _running(session: Session) -> str:

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from expacity_engine.api_documents import NoteDoc, TalkDoc
 
 
+SAID = Phrase("Said. The others read it in their next turn mail.")
+SILENCE = Phrase("Nobody has said anything yet.")
+NO_NOTES = Phrase("You have no notes on this game.")
+
 Words = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", show_default=False)]
 
 
@@ -37,14 +41,14 @@ def talk(
     path = f"{session.path()}/talk"
     if text:
         answer: TalkDoc = session.api.send("POST", path, {"text": " ".join(text)})
-        session.report(answer, Phrase("Said. The others read it in their next turn mail."))
+        session.report(answer, SAID)
     elif erase:
         session.report(session.api.send("DELETE", f"{path}/{erase}"), Phrase("Erased."))
     else:
         answer = session.api.get(path)
-        session.show(answer, _remarks)
+        session.show(answer, remarks)
         if not answer["talk"]:
-            terminal.tell(Phrase("Nobody has said anything yet."))
+            terminal.tell(SILENCE)
 
 
 def notes(
@@ -72,8 +76,8 @@ def notes(
         answer = session.api.get(path)
     session.show(answer, lambda it: it["text"].splitlines())
     if not answer["text"]:
-        terminal.tell(Phrase("You have no notes on this game."))
+        terminal.tell(NO_NOTES)
 
 
-def _remarks(answer: TalkDoc) -> list[str]:
+def remarks(answer: TalkDoc) -> list[str]:
     return terminal.table((each["id"], f"{each['name']}:", each["text"]) for each in answer["talk"])

@@ -10,7 +10,7 @@ import typer
 from expacity_engine.phrase import Joined, Listed, Phrase
 from expacity_engine.wording import position
 
-from .. import reports, screens, terminal, turns
+from .. import frames, game_ids, reports, screens, terminal, turns
 from ..failures import Failure, NotReached, WrongUsage
 from ..session import Session, session_of
 
@@ -41,10 +41,10 @@ def games(
         _count_for_prompt(session)
         return
     answer = session.games(scope="open" if open_ else "public" if public else "mine", page=page)
-    session.show(answer, _listing)
+    session.show(answer, listing)
     if not answer["games"]:
         terminal.tell(Phrase("There are no games here. Start one with 'expacity new WHO'."))
-    elif len(answer["games"]) >= 100:
+    elif len(answer["games"]) >= game_ids.PAGE:
         terminal.tell(Phrase("There may be more: add --page {next}.", next=(page or 1) + 1))
 
 
@@ -53,16 +53,36 @@ def board(
     turn: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="The position that turn N left.")
     ] = None,
+    compact: Annotated[bool, typer.Option("--compact", help="One line for each row.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Everything, even if it scrolls.")] = False,
 ) -> None:
     """Show the city, the scores, your hand and what to do.
 
     \b
       expacity board
-      expacity board --game brisk-otter --turn 12
+      expacity board --compact
+      expacity board -g brisk --turn 12
+
+    On a terminal, a running game is fitted to the screen.
     """
     session = session_of(ctx)
+    if compact and full:
+        raise WrongUsage(Phrase("Give only one of --compact and --full."))
     view: ViewDoc = session.api.get(session.path(), turn=turn)
-    session.show(view, screens.whole if view["fingerprint"] else screens.past)
+    is_present = bool(view["fingerprint"])
+    if compact:
+        session.show(view, frames.compact)
+    elif is_present and view["status"] == "running" and terminal.attended() and not full:
+        session.show(view, _fitted)
+    else:
+        session.show(view, screens.whole if is_present else screens.past)
+
+
+def _fitted(view: ViewDoc) -> list[terminal.Line]:
+    whole, room = list(screens.whole(view)), terminal.height() - 1
+    if len(whole) <= room and terminal.width() < frames.WIDE:
+        return whole
+    return [*frames.frame(view, room, more=Phrase("--full shows all"))]
 
 
 def log(
@@ -88,7 +108,8 @@ def legal(ctx: typer.Context) -> None:
     answer: LegalDoc = session.api.get(f"{session.path()}/legal")
     session.show(answer, lambda it: it["orders"])
     if not answer["orders"]:
-        terminal.tell(Phrase("It is not your turn, so no order is open to you."))
+        view: ViewDoc = session.api.get(session.path())
+        terminal.tell(Phrase("{why}, so no order is open to you.", why=position.standing(view)))
 
 
 def hint(ctx: typer.Context) -> None:
@@ -144,21 +165,18 @@ def _my_turn_in_any(session: Session) -> ListedDoc | None:
 def _count_for_prompt(session: Session) -> None:
     """A shell prompt must neither hang nor fill with errors, so failure shows in the status."""
     try:
-        session.api.pauses, session.api.timeout = (), (1, 1)
-        answer: GamesDoc = session.api.get("/games")
+        answer: GamesDoc = session.api.impatient().get("/games")
     except Failure as failure:
         raise typer.Exit(failure.status) from None
     waiting = sum(bool(game["waits_for_you"]) for game in answer["games"])
     session.show(answer, lambda _: [str(waiting)] if waiting else [])
 
 
-def _listing(answer: GamesDoc) -> Iterator[str]:
+def listing(answer: GamesDoc) -> Iterator[str]:
     rows = []
     for game in answer["games"]:
-        names = game["players"]
-        if game["turn"]:
-            names = [f"{name} {score}" for name, score in zip(names, game["scores"], strict=True)]
-        rows.append((game["id"], _state(game, answer["timezone"]), ", ".join(names)))
+        players = Joined(", ", position.listed_players(game))
+        rows.append((game["id"], _state(game, answer["timezone"]), players))
     yield from terminal.table(rows)
 
 

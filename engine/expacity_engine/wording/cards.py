@@ -99,7 +99,8 @@ def at_full_height(roof: RoofDoc) -> Phrase | None:
 
 def roof_in_full(roof: RoofDoc) -> Phrase:
     """`roof_worth`, and then `at_full_height`."""
-    return Joined("; ", [roof_worth(roof), at_full_height(roof)])
+    full = at_full_height(roof)
+    return Joined("; ", [roof_worth(roof), full and Phrase("it would be {full}", full=full)])
 
 
 def roof_in_brief(roof: RoofDoc) -> Text:

@@ -15,7 +15,7 @@ from expacity_server.store.tables import Player
 from tests.server.inbox.reading import PLAYED, TURN, asked
 from tests.server.inbox.test_our_own_mail import asks_or_nothing
 from tests.server.mail.post import after, html, html_to_text, text
-from tests.support.hamlet import pass_turn
+from tests.support.hamlet import HAMLET, pass_turn
 from tests.support.replies import PLAIN_QUOTES, wrapped
 
 TYPO = Phrase("zoen: that is no order")
@@ -130,3 +130,25 @@ def test_a_doubtful_answer_gets_one_short_question(club, post, link, state):
     assert len(text(mail).splitlines()) < 16
     post.follow(mail, after("My answer is (?:yes|no)", mail)[link])
     assert club.member("ann").view(game)["seats"][1]["state"] == state
+
+
+def test_a_turn_mail_has_all_that_the_table_shows_and_a_preview_what_changes(club, post):
+    game = club.game("ann", "bob", rules=HAMLET.replace("24", "4"))
+    rival, reader = club.mover(game), club.waiter(game)
+    rival.play(game, "zone R N1; build N1; take 2; roof N1; keep 1; end; keep 1")
+    reader.play(game, "zone R S1; build S1; take 2; end; keep 1")
+    rival.play(game, "zone R W1; build W1; take 2; end; keep 1")
+    mail = post.last(reader, "turn")
+    preview = post.reply(mail, "preview\nzone R W2; take 3; roof S1; keep 1; end")
+    shown, previewed = (" ".join(text(each).split()) for each in (mail, preview))
+    for fact in (
+        "turn 4 of 4, the last",
+        "This is the last turn of the game. Still unscored: S1 (1 point).",
+        "6 with goals",
+        "homes up to 2, offices up to 4",
+        "W1 1",
+        "Unseen tiles: none.",
+    ):
+        assert fact in shown
+    assert f"For {rival.name}, W1 gets −1 a floor" in previewed
+    assert "That scores 1 point: 1 from roofs and 0 from contracts." in previewed

@@ -1,0 +1,139 @@
+"""What can be typed at the prompt, with its abbreviations and completions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from expacity_engine.board import LETTERS
+from expacity_engine.grammar import LOT_NAMES, USAGE
+from expacity_engine.orders import ALL, BEST
+from expacity_engine.phrase import Phrase
+from expacity_engine.places import read_place
+
+from ..failures import Failure
+
+if TYPE_CHECKING:
+    from expacity_engine.api_documents import ViewDoc
+
+WORDS = {
+    "hint": Phrase("the adviser's best turns"),
+    "auto": Phrase("play the first of them; 'auto 2' plays the second"),
+    "preview": Phrase("try the orders that follow, as in 'preview zone R N1; build N1'"),
+    "board": Phrase("the full board, with all that this screen has no room for"),
+    "legal": Phrase("every order that is open to you"),
+    "log": Phrase("the last few turns"),
+    "talk": Phrase("read the table's talk, or say what follows"),
+    "notes": Phrase("read your private notes, or add what follows"),
+    "plan": Phrase("show your plan, or store one; also 'plan guarded ORDERS' and 'plan clear'"),
+    "games": Phrase("list your games"),
+    "next": Phrase("go to the next game that waits, or to the one that you name"),
+    "cards": Phrase("modifiers, goals and contracts"),
+    "rules": Phrase("the rules"),
+    "help": Phrase("this list"),
+    "quit": Phrase("leave; the game is kept"),
+}
+SHORT_FORMS = Phrase(
+    "The orders are zone, build, take, roof, claim, end, keep and undo, and the first letter of"
+    " each will do: 'z r n1; b n1; t 2; e'. Other words need as many letters as set them apart."
+    " Tab completes."
+)
+_SYNONYMS = {"?": "help", "exit": "quit", "say": "talk", "note": "notes"}
+_ORDERS_FOLLOW = ("preview", "plan")
+_BETWEEN = re.compile(r"([;,])")
+
+
+def split(line: str, view: ViewDoc) -> tuple[str | None, str]:
+    """The prompt's word and what follows it, or None and the orders, each written out."""
+    first, _, rest = line.strip().removeprefix("expacity ").partition(" ")
+    if not rest and _is_choice(first.lower(), view):
+        return None, first
+    word = _in_full(_BETWEEN.split(first)[0], [*USAGE, *WORDS])
+    if word not in WORDS:
+        return None, _written_out(f"{first} {rest}".strip(), view)
+    return word, _written_out(rest, view) if word in _ORDERS_FOLLOW else rest.strip()
+
+
+def completions(text: str, view: ViewDoc, games: Sequence[str]) -> list[str]:
+    *earlier, latest = re.split("[;,]", text)
+    *before, begun = latest.lstrip().lower().split(" ")
+    before = [word for word in before if word]
+    found = _meanings(before[0], [*USAGE, *WORDS]) if before else []
+    if found in (["preview"], ["plan"]):
+        before, earlier = before[1:], [" ".join(before[1:]), *earlier[1:], ""]
+        found = _meanings(before[0], USAGE) if before else []
+    if not before:
+        choices: Iterable[str] = [*USAGE, *([] if earlier else WORDS)]
+    elif found == ["next"]:
+        choices = games
+    else:
+        choices = _arguments(found[0], len(before), view, " ".join(earlier)) if found else []
+    return [each for each in dict.fromkeys(choices) if each.lower().startswith(begun)]
+
+
+def _is_choice(word: str, view: ViewDoc) -> bool:
+    """While a draw waits, `r` and `c` are its tiles, and a card's own id comes before our words."""
+    offer = view["you"]["offer"] if view["you"] else []
+    return LOT_NAMES.get(word, word) in offer or (bool(offer) and word in LOT_NAMES)
+
+
+def _meanings(word: str, known: Iterable[str]) -> list[str]:
+    """A single letter is an order, if one starts with it."""
+    word = _SYNONYMS.get(word.lower(), word.lower())
+    starting = [each for each in known if word and each.startswith(word)]
+    orders = [each for each in starting if each in USAGE and len(word) == 1]
+    return [word] if word in starting else orders or starting
+
+
+def _in_full(word: str, known: Iterable[str]) -> str:
+    found = _meanings(word, known)
+    if len(found) > 1:
+        several = ", ".join(found)
+        raise Failure(Phrase("'{word}' starts several: {words}.", word=word, words=several))
+    return found[0] if found else word
+
+
+def _written_out(orders: str, view: ViewDoc) -> str:
+    return "".join(_order_in_full(part, view) for part in _BETWEEN.split(orders))
+
+
+def _order_in_full(order: str, view: ViewDoc) -> str:
+    typed, *rest = order.split() or [""]
+    verb = _in_full(typed, USAGE)
+    if verb not in USAGE:
+        return order
+    if verb == "claim" and not rest:
+        rest = [ALL]
+    if len(rest) == {"zone": 2, "claim": 1, "keep": 1}.get(verb):
+        rest[0] = _card_in_full(rest[0], verb, view)
+    return " ".join([verb, *rest])
+
+
+def _card_in_full(word: str, verb: str, view: ViewDoc) -> str:
+    """Only among what the player holds or has drawn, and never a word that means something."""
+    if word.lower() in (*LOT_NAMES, *view["modifiers"], "1", "2") or read_place(word):
+        return word
+    ids = [each for each in _arguments(verb, 1, view, "") if each.lower().startswith(word.lower())]
+    return ids[0] if len(set(ids)) == 1 else word
+
+
+def _arguments(verb: str, at: int, view: ViewDoc, earlier: str) -> list[str]:
+    """What can stand as an order's word number `at`, after the `earlier` orders of its line."""
+    you = view["you"]
+    if not you:
+        return []
+    named = [
+        place for word in earlier.split() if word[:1].isalpha() and (place := read_place(word))
+    ]
+    unfinished = [roof["at"] for roof in you["roofs"]]
+    empty = [t["at"] for t in view["tiles"] if t["tile"] in LETTERS and not t["owner"]]
+    return {
+        ("zone", 1): [LETTERS.get(tile, tile) for tile in you["hand"]],
+        ("zone", 2): view["free"],
+        ("build", 1): [*unfinished, *named, *empty],
+        ("take", 1): ["2", "3"],
+        ("roof", 1): [*unfinished, *named],
+        ("claim", 1): [ALL, *(card["id"] for card in you["contracts"])],
+        ("keep", 1): [*you["offer"], BEST],
+    }.get((verb, at), [])
