@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from expacity_engine.board import Row, Span, layout
-from expacity_engine.phrase import Text
+from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.places import coordinates
 
 from . import panels, terminal
@@ -25,6 +25,7 @@ TALL = 40
 """From so many lines on, the full board is drawn where it fits, with two lines for a tile."""
 _PRESSING = (Rank.NEWS, Rank.SCORES)
 _GUTTER, _MORE_SIDE = 3, 20
+_TYPE_BOARD = Phrase("more: board")
 _LEAST_MAP = 5
 _BESIDE_THE_MAP = 4
 """Lines that always stand with the map: the title, the hand, and two for what to do."""
@@ -46,17 +47,21 @@ def spare_lines(view: ViewDoc, height: int) -> int:
 def frame(
     view: ViewDoc,
     height: int,
+    to_do: Iterable[Panel] | None = None,
     *,
-    legal: Sequence[str] = (),
     news: Iterable[Panel] = (),
     said: Sequence[Row] = (),
     more: Text | None = None,
+    rest_is: Text = _TYPE_BOARD,
     is_small: bool = False,
 ) -> list[Row]:
-    """At most `height` lines. `said` answers what was just typed, and `more` adds to the title."""
+    """At most `height` lines. `said` answers what was just typed, and `more` adds to the title.
+
+    If a panel finds no room, the title says where the `rest_is`.
+    """
     title = panels.title(view, more)
-    said = [*said[: max(height - _LEAST_MAP - _BESIDE_THE_MAP, 1)]]
-    bottom = [Panel(Rank.VITAL, said, said), *panels.to_do(view, legal)]
+    said = [*map(terminal.cut, said[: max(height - _LEAST_MAP - _BESIDE_THE_MAP, 1)])]
+    bottom = [Panel(Rank.VITAL, said, said), *(to_do or panels.to_do(view))]
     if terminal.width() >= WIDE and (wide := _side_by_side(view, height, title, news, bottom)):
         return wide
     below = [*panels.the_table(view), *news, *panels.yours(view), *bottom]
@@ -65,6 +70,10 @@ def frame(
     wanted = sum(each.rank in _PRESSING for each in below)
     city, legend = (full, []) if full else _small_board(view, room, 0 if is_small else wanted)
     top, *rest = _fitted([title, *legend, *below], height - len(city))
+    if not is_small and any(
+        each.short and not rows for each, rows in zip([*legend, *below], rest, strict=True)
+    ):
+        top = panels.title(view, Joined(" · ", [more, rest_is])).full
     return [*top, *city, *(row for rows in rest for row in rows)][-height:]
 
 

@@ -115,6 +115,10 @@ def _root(
     """
 
 
+def is_command(word: str) -> bool:
+    return word in _MODULES
+
+
 def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status. No failure leaves as a traceback."""
     from .session import Session, shared_options

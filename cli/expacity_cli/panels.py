@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
-from expacity_engine.board import Row, Span, flow, mark
+from expacity_engine.board import MARKS, Row, Span, flow, mark
 from expacity_engine.phrase import Joined, Phrase, Plural, Text
 from expacity_engine.wording import amounts, cards, full_stop, outlook, position
 
@@ -15,7 +15,7 @@ from .terminal import cut, heading, rows_of, table, width, words, wrapped
 
 if TYPE_CHECKING:
     from expacity_engine.api_documents import ViewDoc
-    from expacity_engine.documents import PlayerDoc, YouDoc
+    from expacity_engine.documents import GoalDoc, PlayerDoc, YouDoc
 
 
 class Rank(IntEnum):
@@ -39,7 +39,8 @@ class Panel(NamedTuple):
 def panel(rank: Rank, text: Text, full: Iterable[Text | Row] | None = None) -> Panel:
     """In one line, which is cut if it must be; or in `full`, which is by default the same."""
     lines = wrapped([text], "  ")
-    return Panel(rank, [cut([Span(words(text))])], rows_of(lines if full is None else full))
+    rows = rows_of(lines if full is None else full)
+    return Panel(rank, [cut([Span(words(text))])], [*map(cut, rows)])
 
 
 def of_entries(rank: Rank, entries: Sequence[Row]) -> Panel:
@@ -57,10 +58,11 @@ def the_table(view: ViewDoc) -> Iterator[Panel]:
     """What everyone can see, and the tiles that the reader cannot."""
     if not view["turn"]:
         return
-    yield of_entries(Rank.SCORES, [_score(view, player) for player in view["players"]])
+    scores = of_entries(Rank.SCORES, [_score(view, player) for player in view["players"]])
+    yield scores._replace(short=[_all_scores(view)]) if len(scores.full) > 1 else scores
     if goals := [(goal["id"], cards.tally(goal["counts"])) for goal in view["goals"]]:
         full: list[Text] = [position.GOALS, *table(goals, "  ")]
-        short = Joined(", ", (f"{g['id']} {_counts(g['counts'])}" for g in view["goals"]))
+        short = Joined(", ", (_lead(view, goal) for goal in view["goals"]))
         yield panel(Rank.OUTLOOK, _labelled(Phrase("Goals"), short), full)
     if view["status"] != "running":
         return
@@ -77,9 +79,10 @@ def yours(view: ViewDoc) -> Iterator[Panel]:
         return
     if you["roofs"]:
         short = Joined(", ", map(cards.roof_in_brief, you["roofs"]))
-        yield panel(Rank.OWN, _labelled(Phrase("Your roofs"), short))
+        yield panel(Rank.OWN, _labelled(position.YOUR_ROOFS, short))
     if you["contracts"]:
-        held = (cards.remarked(c["id"], cards.contract_progress(c)) for c in you["contracts"])
+        nearest = sorted(you["contracts"], key=lambda card: card["need"] - card["have"])
+        held = (cards.remarked(c["id"], cards.contract_progress(c)) for c in nearest)
         full: list[Text] = [
             position.YOUR_CONTRACTS,
             *table(map(screens.contract, you["contracts"]), "  "),
@@ -90,7 +93,7 @@ def yours(view: ViewDoc) -> Iterator[Panel]:
     yield panel(Rank.VITAL, Joined(" · ", [hand, *stock]))
 
 
-def to_do(view: ViewDoc, legal: Sequence[str]) -> Iterator[Panel]:
+def to_do(view: ViewDoc, legal: Sequence[str] = ()) -> Iterator[Panel]:
     you = view["you"]
     first, *rest = screens.standing(view)
     if not (you and position.is_your_turn(view)):
@@ -133,8 +136,25 @@ def _score(view: ViewDoc, player: PlayerDoc) -> Row:
     ]
 
 
-def _counts(counts: dict[str, int]) -> str:
-    return "/".join(map(str, counts.values()))
+def _all_scores(view: ViewDoc) -> Row:
+    """Everyone in one line, with names cut short, and the score with goals in brackets."""
+    room, own = width() // len(view["players"]), position.own_player(view)
+    row: Row = []
+    for player in view["players"]:
+        name = words(position.YOU) if player is own else player["name"]
+        score = f" {player['score']}"
+        score += f" ({player['projected']})" * (player["projected"] != player["score"])
+        most = max(room - len(score) - len(mark(0).text), 3)
+        name = name if len(name) <= most else f"{name[: most - 2]}…{name[-1]}"
+        row += mark(player["seat"]), Span(name + score)
+    return cut(row)
+
+
+def _lead(view: ViewDoc, goal: GoalDoc) -> str:
+    """As in "most-floors ●■12"."""
+    best = max(goal["counts"].values())
+    leaders = (MARKS[p["seat"]] for p in view["players"] if goal["counts"][p["name"]] == best > 0)
+    return f"{goal['id']} {''.join(leaders)}{best}"
 
 
 def _labelled(label: Text, text: Text) -> Phrase:

@@ -161,14 +161,14 @@ def shared_options() -> list[Any]:
 
 def _note(ctx: typer.Context, param: typer.CallbackParam, value: str | bool | None) -> None:
     if value not in (None, False):
-        setattr(session_of(ctx), str(param.name), value)
+        setattr(session_of(ctx), str(param.name).removesuffix("_"), value)
 
 
 _NOTED: dict[str, Any] = {"callback": _note, "expose_value": False}
 
 
 def _shared(
-    game: Annotated[
+    game_: Annotated[
         str | None,
         typer.Option(
             "--game",
@@ -181,7 +181,7 @@ def _shared(
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the API's answer.", **_NOTED)] = False,
 ) -> None:
-    """Typer makes options only from a signature."""
+    """Typer makes options only from a signature. A command's own argument may be `game`."""
 
 
 def _only(games: list[ListedDoc], kinds: Iterable[Fits], lack: Phrase) -> str:

@@ -21,6 +21,7 @@ Line = Text | Row
 language = ENGLISH
 """The reader's."""
 
+_FILLER = "\uffff"
 _limits: list[int] = []
 _STYLES = {
     "label": "1",
@@ -86,7 +87,7 @@ def rows_of(lines: Iterable[Line]) -> list[Row]:
 
 def length(row: Row) -> int:
     """In columns, of which a character of an East Asian script, or an emoji, takes two."""
-    return sum(1 + (east_asian_width(char) in "WF") for span in row for char in span.text)
+    return sum(len(_with_wide_characters_doubled(span.text)) for span in row)
 
 
 def cut(row: Row, *, has_more: bool = False) -> Row:
@@ -113,7 +114,8 @@ def wrapped(lines: Iterable[Text], indent: str = "", first: str = "") -> list[st
     wrapper = textwrap.TextWrapper(
         width(), subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
-    return [part for line in lines for part in wrapper.wrap(first + words(line)) or [""]]
+    padded = (_with_wide_characters_doubled(first + words(line)) for line in lines)
+    return [part.replace(_FILLER, "") for line in padded for part in wrapper.wrap(line) or [""]]
 
 
 def table(
@@ -130,6 +132,12 @@ def table(
         for row in cells
     )
     return wrapped(lines, hanging) if wrap and (sys.stdout.isatty() or _limits) else list(lines)
+
+
+def _with_wide_characters_doubled(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(char + _FILLER * (east_asian_width(char) in "WF") for char in text)
 
 
 def _printable(text: str) -> str:

@@ -30,13 +30,16 @@ class ContractChangeDoc(TypedDict):
 class EffectsDoc(TypedDict):
     """What previewed orders would score, and the roofs and held contracts that they change."""
 
+    ends_turn: bool
     from_roofs: int
     from_contracts: int
     roofs: list[RoofChangeDoc]
     contracts: list[ContractChangeDoc]
 
 
-def effects(before: View, after: View, names: Mapping[int, str]) -> EffectsDoc:
+def effects(
+    before: View, after: View, names: Mapping[int, str], *, ends_turn: bool = False
+) -> EffectsDoc:
     """The difference between two views that one seat has within a turn."""
     assert before.seat is not None
     was, now = before.table.players[before.seat], after.table.players[before.seat]
@@ -44,6 +47,7 @@ def effects(before: View, after: View, names: Mapping[int, str]) -> EffectsDoc:
     claims = sum(cards[card].points for card in now.claimed)
     claims -= sum(cards[card].points for card in was.claimed)
     return {
+        "ends_turn": ends_turn,
         "from_roofs": now.score - was.score - claims,
         "from_contracts": claims,
         "roofs": list(_roofs(before.table, after.table, names)),

@@ -45,3 +45,10 @@ def test_an_open_game_is_found_and_joined(shell, club, wire):
     game = shell("new anyone", ann).out.strip()
     assert shell("games --open", bob).out.startswith(game)
     assert shell(f"join {game} --json", bob).json["status"] == "running"
+
+
+def test_an_invitation_is_named_by_argument_or_option(shell, club, wire):
+    ann, bob = club.member("ann"), club.member("bob")
+    games = [ann.ok("POST", "/games", invite=["bob"])["id"] for _ in range(4)]
+    for game, line in zip(games, ["join {}", "join --game {}", "-g {} join"], strict=False):
+        assert shell(f"{line.format(game)} --json", bob).json["id"] == game

@@ -66,7 +66,7 @@ def test_the_prompt_answers_its_own_words(sit, game, mover):
 
 def test_the_prompt_talks_notes_and_plans_while_it_is_a_rivals_turn(sit, game, mover, waiter):
     plan = "pl z r n1 or s1; t 3; e; k b"
-    sit(waiter, "tal t is for take; e too", "no b careful", plan)
+    sit(waiter, "tal t is for take; e too", "not b careful", plan)
     assert mover.ok("GET", f"/games/{game}/talk")["talk"][0]["text"] == "t is for take; e too"
     assert waiter.ok("GET", f"/games/{game}/note")["text"] == "b careful"
     stored = waiter.ok("GET", f"/games/{game}/plan")["orders"]
@@ -90,7 +90,7 @@ def test_while_a_draw_waits_a_letter_is_its_tile(sit, club, game, mover):
 
 def test_the_prompt_plays_nothing_into_a_game_that_has_moved_on(sit, game, mover):
     done = sit(mover, lambda: mover.play(game, "zone R S1"), "take", "build S1")
-    assert "the game has moved on" in done.out
+    assert "has moved on, so that was not played" in done.out
     assert mover.view(game)["actions_left"] == 2
 
 
@@ -113,6 +113,23 @@ def test_a_walk_takes_the_oldest_turn_first_and_passes_no_game(sit, club, wire, 
     assert shown == [games[0], games[1], games[2], games[1]][: 4 if command == "play" else 3]
     if command == "next":
         assert f"It is still your turn in {games[1]}." in done.err
+
+
+def test_yes_plays_the_preview_on_the_screen_and_no_older_one(sit, game, mover):
+    done = sit(mover, "pre z r s1", "", "yes", "a", "no wait", "pre z r n1\nb n1", "yes")
+    assert "'yes' plays it" in done.out
+    view = mover.view(game)
+    assert ([tile["at"] for tile in view["tiles"]], view["actions_left"]) == (["0", "N1"], 2)
+    assert mover.ok("GET", f"/games/{game}/note")["text"] == ""
+
+
+def test_a_walk_tells_of_a_game_that_ends_elsewhere_and_of_commands_it_lacks(sit, club, wire):
+    first, second, third = (turn_of_ann(club) for _ in range(3))
+    done = sit(club.member("ann"), "resign", lambda: club.finish(third), "auto", "talk hello")
+    assert "run 'expacity resign'" in done.out
+    assert done.out.count(f"{third} is over, and ") == 1
+    assert f"Played in {first}: " in done.out
+    assert f"Said at the table of {second}." in done.out
 
 
 def test_a_game_that_is_named_is_stayed_in(sit, club, wire):

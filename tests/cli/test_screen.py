@@ -6,7 +6,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from expacity_cli import frames, terminal
+from expacity_cli import frames, panels, terminal
+from expacity_engine.board import MARKS
 from expacity_engine.places import coordinates, place_at
 from tests.support.hamlet import HAMLET, pass_turn, turn_at
 from tests.support.processes import until
@@ -108,6 +109,20 @@ def test_tab_completes_a_place_and_steps_through_the_choices(club, window):
     tmux.wait_for(f"zoned residential at {free[1]}", "construction>")
 
 
+def test_what_is_typed_ahead_never_plays_in_the_next_game(club, window):
+    games = [club.game("ann", "bob", rules=HAMLET) for _ in range(2)]
+    for game in games:
+        until_anns_turn(club, game, 2)
+    before, tmux = club.match(games[1]).table.version, window("next")
+    tmux.wait_for(games[0], "zoning>")
+    tmux.type("half a line", "C-c")
+    tmux.type("auto\nauto\n")
+    tmux.wait_for(f"{games[1]} · turn", "typed ahead was dropped", "zoning>")
+    tmux.type("quit", "Enter")
+    tmux.wait_for("exit 0")
+    assert club.match(games[1]).table.version == before
+
+
 def test_an_idle_prompt_goes_to_whichever_game_comes_round(club, window):
     games = [club.game("ann", "bob", rules=HAMLET) for _ in range(2)]
     for game in games:
@@ -134,9 +149,23 @@ def test_a_compact_board_keeps_its_bounds_all_through_a_game(shell, club, wire):
         assert shows_the_map(lines.out, view)
         assert len(lines.out.splitlines()) <= len(rows_of(view)) + 11
         assert max(map(len, lines.out.splitlines())) <= 80
+        for player in view["players"]:
+            assert re.search(
+                rf"{MARKS[player['seat']]} \S+( \(you\))? {player['score']}\b", lines.out
+            )
         if view["status"] == "finished":
             break
         club.mover(game).take_turn(game)
+
+
+@pytest.mark.parametrize("columns", ["80", "160"])
+def test_wide_characters_push_nothing_off_the_screen(club, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", columns)
+    game = club.game("ann", "bob")
+    club.member("bob").ok("PATCH", "/me", name="山田太郎の長い名前です")
+    talk = panels.panel(panels.Rank.TALK, "こんにちは" * 30 + " 世界 " * 30)
+    rows = frames.frame(club.member("ann").view(game), 23, news=[talk])
+    assert max(map(terminal.length, rows)) <= int(columns)
 
 
 @pytest.mark.parametrize("way", ["N", "E"])

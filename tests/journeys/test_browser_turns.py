@@ -188,6 +188,24 @@ def test_a_plan_that_is_being_written_outlasts_the_rivals_move(club, game, phone
     assert device.page.is_checked("[name=guard]")
 
 
+def test_what_is_typed_outlasts_a_reload(game, phone):
+    device = phone(game)
+    device.tap("#noting summary")
+    device.page.fill("#note", "not saved yet")
+    device.page.reload()
+    assert device.page.input_value("#note") == "not saved yet"
+    assert device.page.is_visible("#note")
+
+
+def test_a_lot_says_why_it_takes_no_block_without_being_covered(club, game, phone):
+    club.mover(game).play(game, "zone R N1; build N1")
+    device = phone(game)
+    device.tap("#at-N1")
+    assert "at most one block a turn" in device.page.inner_text("#caption")
+    lot, caption = (device.page.locator(it).bounding_box() for it in ("#at-N1", "#caption"))
+    assert caption["y"] >= lot["y"] + lot["height"]
+
+
 def test_the_text_outlasts_a_preview_and_an_edit_is_what_plays(club, game, phone):
     device = phone(game)
     device.page.fill("#orders", turn_at("N1"))

@@ -47,6 +47,8 @@ ON_BOTH_DATABASES = [
     "server/pages/*::test_a_visitor_signs_up",
     "server/pages/*::test_signing_out",
     "server/pages/*_open_seat",
+    "server/pages/*::test_my_games_names",
+    "server/pages/*::test_a_plan_that_was_dropped",
     # PostgreSQL refuses values that SQLite takes, such as a NUL or a huge number.
     "server/test_bad_requests.py",
     "server/pages/*::test_no_junk",
@@ -63,6 +65,7 @@ SLOWEST_FIRST = [
     "server/test_bad_requests.py",
     "server/operations/test_processes.py",
     "cli/test_prompt.py",
+    "cli/test_screen.py",
     "deploy/",
     "server/",
 ]

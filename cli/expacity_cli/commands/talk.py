@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from expacity_engine.api_documents import NoteDoc, TalkDoc
 
 
-SAID = Phrase("Said. The others read it in their next turn mail.")
 SILENCE = Phrase("Nobody has said anything yet.")
 NO_NOTES = Phrase("You have no notes on this game.")
 
@@ -41,7 +40,7 @@ def talk(
     path = f"{session.path()}/talk"
     if text:
         answer: TalkDoc = session.api.send("POST", path, {"text": " ".join(text)})
-        session.report(answer, SAID)
+        session.report(answer, Phrase("Said. The others read it in their next turn mail."))
     elif erase:
         session.report(session.api.send("DELETE", f"{path}/{erase}"), Phrase("Erased."))
     else:

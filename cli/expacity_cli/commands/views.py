@@ -82,7 +82,7 @@ def _fitted(view: ViewDoc) -> list[terminal.Line]:
     whole, room = list(screens.whole(view)), terminal.height() - 1
     if len(whole) <= room and terminal.width() < frames.WIDE:
         return whole
-    return [*frames.frame(view, room, more=Phrase("--full shows all"))]
+    return [*frames.frame(view, room, rest_is=Phrase("more: --full"))]
 
 
 def log(

@@ -2,17 +2,22 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterable
+from itertools import repeat
 from os.path import commonprefix
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.input.typeahead import get_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.utils import is_dumb_terminal
 
 from .. import terminal, turns
 
 _LAST_WORD = re.compile(r"[^\s;,]*$")
+_RESIZE_PAUSE = 0.3
 
 
 class Keyboard:
@@ -27,6 +32,8 @@ class Keyboard:
         self.offered_for: str | None = None
         keys = KeyBindings()
         keys.add("tab")(self._tab)
+        has_text = Condition(lambda: bool(self.session.default_buffer.text))
+        keys.add("c-c", filter=has_text)(lambda event: event.current_buffer.reset())
         self.session: PromptSession[str | None] = PromptSession(
             key_bindings=keys, rprompt=self._listed
         )
@@ -42,21 +49,33 @@ class Keyboard:
         self.output.cursor_goto(0, 0)
         self.output.flush()
 
+    def drop_what_is_typed_ahead(self) -> bool:
+        """True if that was more than a spare Enter."""
+        keyboard = self.session.input
+        with keyboard.raw_mode():
+            dropped = get_typeahead(keyboard)
+            while keys := keyboard.read_keys():
+                dropped += keys
+        return any(key.data.strip() for key in dropped)
+
     def read(self, label: str, has_news: Callable[[], bool] | None = None) -> str | None:
-        """A line, or None if there is news while nothing is typed. Raises as `input` does."""
+        """A line, or None after news or a resize while nothing is typed. Raises as `input` does."""
         self.label, self.offered_for = f"{label}> ", None
         return asyncio.run(self._read(has_news))
 
     async def _read(self, has_news: Callable[[], bool] | None) -> str | None:
-        watch = asyncio.create_task(self._watch(has_news)) if has_news else None
+        size = shutil.get_terminal_size()
+        watches = [self._watch(lambda: shutil.get_terminal_size() != size, repeat(_RESIZE_PAUSE))]
+        watches += [self._watch(has_news, turns.pauses())] if has_news else []
+        tasks = [asyncio.create_task(watch) for watch in watches]
         try:
             return await self.session.prompt_async(self.label)
         finally:
-            if watch:
-                watch.cancel()
+            for task in tasks:
+                task.cancel()
 
-    async def _watch(self, has_news: Callable[[], bool]) -> None:
-        for pause in turns.pauses():
+    async def _watch(self, has_news: Callable[[], bool], pauses: Iterable[float]) -> None:
+        for pause in pauses:
             await asyncio.sleep(pause)
             is_due = await asyncio.to_thread(has_news)
             if is_due and not self.session.default_buffer.text and not get_app().is_done:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from expacity_engine.board import Row
 from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.wording import amounts, full_stop, outlook
 from expacity_engine.wording.turns import by_turn, turn_in_brief
 
-from .. import frames, reports, screens, terminal, turns
+from .. import frames, panels, reports, screens, terminal, turns
 from ..api import Api
 from ..commands import orders, talk
 from ..commands.rules import rules_lines
@@ -29,8 +29,13 @@ _LOOK_BACK = 100
 _REMARKS = 2
 
 
+class Preview(NamedTuple):
+    orders: str
+    view: ViewDoc
+
+
 class Sitting:
-    """`previewed` is shown in place of the real position until the next line is typed.
+    """A `preview` is shown in place of the real position until the next line is typed.
 
     `turn` is the one that the player came here for.
     """
@@ -38,7 +43,7 @@ class Sitting:
     def __init__(self, api: Api, game: str | None) -> None:
         self.session = Session(api, game)
         self.api, self.path = api, self.session.path()
-        self.previewed: ViewDoc | None = None
+        self.preview: Preview | None = None
         self.look()
         self.turn = self.view["turn"]
 
@@ -60,9 +65,12 @@ class Sitting:
 
     def screen(self, height: int, said: list[Row], more: Text | None) -> list[Row]:
         news: list[Panel] = [panel(rank, text) for rank, text in self.news]
-        if self.previewed:
-            return frames.frame(self.previewed, height, said=said, more=Phrase("a preview"))
-        return frames.frame(self.view, height, legal=self.legal, news=news, said=said, more=more)
+        if self.preview:
+            ask = Phrase("This is a preview. 'yes' plays it, and Enter goes back.")
+            view, to_do = self.preview.view, [panel(Rank.VITAL, ask)]
+        else:
+            view, to_do = self.view, list(panels.to_do(self.view, self.legal))
+        return frames.frame(view, height, to_do, news=news, said=said, more=more)
 
     def play(self, text: str) -> list[Line]:
         """Raises `Failure`, after catching up with whatever has happened."""
@@ -71,6 +79,8 @@ class Sitting:
         except Failure as failure:
             if turns.what_stands(failure) or failure.problem.get("status") == 409:
                 self.look()
+            if failure.problem.get("code") == "stale":
+                failure.phrase = Phrase("The game has moved on, so that was not played.")
             raise
         self._take(answer["view"])
         if not turns.is_my_turn(self.view) or len({e.get("seat") for e in answer["events"]}) > 1:
@@ -132,10 +142,8 @@ class Sitting:
         lines: list[Line] = []
         for number, hint in enumerate(turns.hints(self.session)["hints"], 1):
             why = Joined(": ", [amounts.points(hint["points"]), hint["reason"]])
-            more = [
-                *map(terminal.heading, wrapped([f"auto {number}: {hint['orders']}"], "  ")),
-                terminal.cut(terminal.rows_of([Joined("", ["  ", why])])[0]),
-            ]
+            typed = wrapped([f"auto {number}: {hint['orders']}"], "  ")
+            more: list[Line] = [*map(terminal.heading, typed), *wrapped([why], "  ", first="  ")]
             if lines and len(lines) + len(more) > room:
                 break
             lines += more
@@ -149,21 +157,23 @@ class Sitting:
 
     def _preview(self, text: str) -> list[Line]:
         answer = turns.send(self.session, text, dry_run=True, whole_turn=True)
-        self.previewed, effects = answer["view"], answer["effects"]
-        closing = outlook.total(effects, answer["view"]), Phrase("Nothing was played")
-        sentences = [*outlook.changes(effects), Joined(". ", closing)]
-        return [*wrapped(map(full_stop, sentences), "  ")]
+        view, effects = answer["view"], answer["effects"]
+        self.preview = Preview(text, view)
+        sentences = [*outlook.changes(effects), outlook.total(effects, view), outlook.forgone(view)]
+        return [*wrapped(map(full_stop, filter(None, sentences)), "  ")]
 
     def _talk(self, text: str) -> Iterable[Line]:
         if text:
             self.api.send("POST", f"{self.path}/talk", {"text": text})
-            return [talk.SAID]
+            return [Phrase("Said at the table of {game}.", game=self.view["id"])]
         return talk.remarks(self._get("talk")) or [talk.SILENCE]
 
     def _notes(self, text: str) -> Iterable[Line]:
         path = f"{self.path}/note"
-        note = self.api.send("POST", path, {"text": text}) if text else self.api.get(path)
-        return wrapped(note["text"].splitlines() or [talk.NO_NOTES])
+        if text:
+            self.api.send("POST", path, {"text": text})
+            return [Phrase("Added to your notes on {game}.", game=self.view["id"])]
+        return wrapped(self.api.get(path)["text"].splitlines() or [talk.NO_NOTES])
 
     def _plan(self, text: str) -> Iterable[Line]:
         path, (first, _, rest) = f"{self.path}/plan", text.strip().partition(" ")

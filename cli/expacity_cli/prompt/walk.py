@@ -6,13 +6,16 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
+from expacity_engine.grammar import USAGE
 from expacity_engine.phases import PHASE_NAMES
 from expacity_engine.phrase import Joined, Phrase, Plural, Text
+from expacity_engine.wording.position import who_won
 
 from .. import frames, screens, terminal, turns
 from ..api import Api
 from ..commands.views import listing
 from ..failures import Failure
+from ..main import is_command
 from ..session import RUNNING, Session, bounce_warning, longest_waiting, nothing_waits
 from ..terminal import Line, rows_of, wrapped
 from . import words
@@ -45,6 +48,10 @@ class Walk:
         self.skipped: set[str] = set()
         self.said: list[Line] = []
         self.is_drawn = False
+        self.listed: GamesDoc = {"games": [], "timezone": "UTC", "bounce": None}
+        self.results: dict[str, Phrase] = {}
+        """Of games that have ended elsewhere during the walk, until they are told."""
+        self.shown: str | None = None
 
     def run(self) -> bool:
         """Play until the player leaves, which gives False, or there is no more to play."""
@@ -79,7 +86,7 @@ class Walk:
             self._draw()
         label = PHASE_NAMES[view["phase"]] if is_mine else Phrase("waiting")
         line = self.keyboard.read(terminal.words(label), None if is_mine else self._has_news)
-        self.is_drawn, self.sitting.previewed = False, None
+        preview, self.sitting.preview, self.is_drawn = self.sitting.preview, None, False
         try:
             if line is None or not line.strip():
                 self._catch_up(was_mine=is_mine)
@@ -87,13 +94,17 @@ class Walk:
             word, rest = words.split(line, view)
             if word == "quit":
                 return False
+            if word == "yes" and (rest or not preview):
+                raise Failure(Phrase("'yes', by itself, plays the preview that is on the screen."))
+            if word == "yes" and preview:
+                word, rest = None, preview.orders
             self._answer(word, rest)
             if is_mine and word != "next":
                 self._move_on()
         except Failure as failure:
             self.said = [*wrapped(terminal.words(failure.phrase).split("\n"), "  ")]
             if failure.problem.get("code") == "unreadable":
-                self.said += [Phrase("'help' lists what else you can type.")]
+                self.said += [_way_on(line or "")]
         return True
 
     def _answer(self, word: str | None, rest: str) -> None:
@@ -117,6 +128,9 @@ class Walk:
         step = "contract" if view["you"] and view["you"]["offered"] else view["phase"]
         if turns.is_my_turn(view) and (lesson := self.lessons.pop(step, None)):
             said = [*said, *map(terminal.heading, wrapped([lesson]))]
+        if self.shown not in (None, view["id"]) and self.keyboard.drop_what_is_typed_ahead():
+            said = [*said, Phrase("This is another game, so what you typed ahead was dropped.")]
+        said, self.shown = [*self._results(), *said], view["id"]
         others = len([game for game in self._waiting() if game != view["id"]])
         more = Plural("{n} more game waits", "{n} more games wait", others) if others else None
         self.keyboard.clear()
@@ -146,9 +160,14 @@ class Walk:
         terminal.say("", *screens.whole(self.sitting.view))
         self.said = []
         self._list()
+        self.results.pop(self.sitting.view["id"], None)
         if self.is_pinned or not self._waiting():
             raise _Over
-        self.keyboard.read(terminal.words(Phrase("Enter for the next game")))
+        label = terminal.words(Phrase("Enter for the next game"))
+        while (line := self.keyboard.read(label)) is None or line.strip():
+            if line and words.split(line, self.sitting.view)[0] == "quit":
+                raise _Over
+            terminal.say(*[Phrase("This game is over, so that did nothing.")] * bool(line))
         return self._open_next()
 
     def _go_on(self, named: str) -> list[Line]:
@@ -182,20 +201,32 @@ class Walk:
         return True
 
     def _with_its_game(self, said: list[Line]) -> list[Line]:
-        """What was said of the game that is being left, in one line."""
+        """What was said of the game that is being left."""
         text = " ".join(span.text.strip() for row in rows_of(said) for span in row)
         done: Text = Joined(": ", [Phrase("Played in {game}", game=self.sitting.view["id"]), text])
-        return [terminal.cut(rows_of([done])[0])] if said else []
+        return [*wrapped([done], "  ")] if said else []
 
     def _leave(self) -> None:
-        terminal.say(*self.said)
+        terminal.say(*self.said, *self._results())
         terminal.tell(*nothing_waits(self.listed))
         raise _Over
 
     def _list(self) -> GamesDoc:
-        empty: GamesDoc = {"games": [], "timezone": "UTC", "bounce": None}
-        self.listed: GamesDoc = self.api.get("/games") if self.api.token else empty
+        running = {game["id"] for game in self.listed["games"] if RUNNING(game)}
+        if self.api.token:  # A public game can be watched without.
+            self.listed = self.api.get("/games")
+        for game in self.listed["games"]:
+            if game["id"] in running and turns.is_over(game):
+                self.results[game["id"]] = Phrase(
+                    "{game} is over, and {who_won}.",
+                    game=game["id"],
+                    who_won=who_won(game["winners"]),
+                )
         return self.listed
+
+    def _results(self) -> list[Line]:
+        untold, self.results = self.results, {}
+        return [*wrapped(untold.values(), "  ")]
 
     def _waiting(self) -> list[str]:
         return [game for game in longest_waiting(self.listed) if game not in self.skipped]
@@ -213,3 +244,10 @@ class Walk:
     def _completions(self, text: str) -> list[str]:
         games = [game["id"] for game in self.listed["games"]]
         return words.completions(text, self.sitting.view, games)
+
+
+def _way_on(line: str) -> Phrase:
+    word = line.removeprefix("expacity ").strip().partition(" ")[0].lower()
+    if is_command(word) and word not in (*USAGE, *words.WORDS):
+        return Phrase("For that, 'quit' and run 'expacity {command}'.", command=word)
+    return Phrase("'help' lists what else you can type.")

@@ -21,12 +21,13 @@ WORDS = {
     "hint": Phrase("the adviser's best turns"),
     "auto": Phrase("play the first of them; 'auto 2' plays the second"),
     "preview": Phrase("try the orders that follow, as in 'preview zone R N1; build N1'"),
+    "yes": Phrase("play the orders that you have just previewed"),
     "board": Phrase("the full board, with all that this screen has no room for"),
     "legal": Phrase("every order that is open to you"),
     "log": Phrase("the last few turns"),
     "talk": Phrase("read the table's talk, or say what follows"),
     "notes": Phrase("read your private notes, or add what follows"),
-    "plan": Phrase("show your plan, or store one; also 'plan guarded ORDERS' and 'plan clear'"),
+    "plan": Phrase("show your plan, or store one; also 'plan --guard ORDERS' and 'plan --clear'"),
     "games": Phrase("list your games"),
     "next": Phrase("go to the next game that waits, or to the one that you name"),
     "cards": Phrase("modifiers, goals and contracts"),
@@ -41,22 +42,25 @@ SHORT_FORMS = Phrase(
 )
 _SYNONYMS = {"?": "help", "exit": "quit", "say": "talk", "note": "notes"}
 _ORDERS_FOLLOW = ("preview", "plan")
-_BETWEEN = re.compile(r"([;,])")
+_NO_ABBREVIATIONS = ("a", "no")
+"""People type these as words."""
+_BETWEEN = re.compile(r"([;,\n])")
 
 
 def split(line: str, view: ViewDoc) -> tuple[str | None, str]:
     """The prompt's word and what follows it, or None and the orders, each written out."""
-    first, _, rest = line.strip().removeprefix("expacity ").partition(" ")
+    line = line.strip().removeprefix("expacity ").lstrip()
+    first, rest = line.split()[0], line.removeprefix(line.split()[0]).strip()
     if not rest and _is_choice(first.lower(), view):
         return None, first
     word = _in_full(_BETWEEN.split(first)[0], [*USAGE, *WORDS])
     if word not in WORDS:
-        return None, _written_out(f"{first} {rest}".strip(), view)
-    return word, _written_out(rest, view) if word in _ORDERS_FOLLOW else rest.strip()
+        return None, _written_out(line, view)
+    return word, _written_out(rest, view) if word in _ORDERS_FOLLOW else rest
 
 
 def completions(text: str, view: ViewDoc, games: Sequence[str]) -> list[str]:
-    *earlier, latest = re.split("[;,]", text)
+    *earlier, latest = _BETWEEN.split(text)[::2]
     *before, begun = latest.lstrip().lower().split(" ")
     before = [word for word in before if word]
     found = _meanings(before[0], [*USAGE, *WORDS]) if before else []
@@ -81,7 +85,7 @@ def _is_choice(word: str, view: ViewDoc) -> bool:
 def _meanings(word: str, known: Iterable[str]) -> list[str]:
     """A single letter is an order, if one starts with it."""
     word = _SYNONYMS.get(word.lower(), word.lower())
-    starting = [each for each in known if word and each.startswith(word)]
+    starting = [it for it in known if word not in ("", *_NO_ABBREVIATIONS) and it.startswith(word)]
     orders = [each for each in starting if each in USAGE and len(word) == 1]
     return [word] if word in starting else orders or starting
 

@@ -24,7 +24,7 @@ MEASURES: dict[Measure, Phrase] = {
 }
 """What each kind of goal counts."""
 
-TOO_LOW = Phrase("too low for a roof yet")
+TOO_LOW, LOW = Phrase("too low for a roof yet"), Phrase("too low")
 
 _TILE_NAMES = {
     CITY_HALL: Phrase("City Hall"),
@@ -104,8 +104,9 @@ def roof_in_full(roof: RoofDoc) -> Phrase:
 
 
 def roof_in_brief(roof: RoofDoc) -> Text:
-    """As in "N2 6 (12 at 4 floors)"."""
-    return remarked(f"{roof['at']} {roof['points']}", at_full_height(roof))
+    """As in "N2 6 (too low; 12 at 4 floors)"."""
+    remarks = list(filter(None, [None if roof["ready"] else LOW, at_full_height(roof)]))
+    return remarked(f"{roof['at']} {roof['points']}", Joined("; ", remarks) if remarks else None)
 
 
 def contract_progress(contract: ContractDoc) -> Phrase:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..board import LETTERS
 from ..phrase import Joined, Listed, Phrase, Plural, Text
 from . import amounts
-from .cards import remarked, signed
+from .cards import LOW, remarked, signed
 from .position import is_your_turn, own_player
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 UNSEEN = Phrase("Unseen tiles")
 UNSEEN_MEANS = Phrase("in the bag, or held by a rival")
 RIVALS_ROOFS = Phrase("If your rivals roofed now")
-NOTHING_DRAWN = Phrase("Nothing was played or drawn. In play, each draw needs its keep")
+NOTHING_DRAWN = Phrase("Nothing was played or drawn")
 
 
 def unseen_counts(you: YouDoc) -> list[tuple[str, int]]:
@@ -63,9 +63,9 @@ def last_turn(position: PositionDoc) -> Phrase | None:
 
 def unscored(you: YouDoc) -> list[Text]:
     """Each unfinished building and held contract, with what it is worth or why it is not."""
-    low, unmet = Phrase("too low"), Phrase("not met")
+    unmet = Phrase("not met")
     roofs = (
-        remarked(roof["at"], amounts.points(roof["points"]) if roof["ready"] else low)
+        remarked(roof["at"], amounts.points(roof["points"]) if roof["ready"] else LOW)
         for roof in you["roofs"]
     )
     cards = (
@@ -108,7 +108,8 @@ def total(effects: EffectsDoc, after: PositionDoc) -> Phrase:
         amounts.points(own["score"]), with_goals(own) if own["projected"] != own["score"] else None
     )
     then = Phrase("You would have {points}", points=score)
-    return Joined(". ", [gain if roofs or claims else None, then])
+    ending = Phrase("That would end your turn") if effects["ends_turn"] else None
+    return Joined(". ", [gain if roofs or claims else None, then, ending])
 
 
 def _roof_change(change: RoofChangeDoc) -> Phrase:

@@ -32,6 +32,13 @@ def claim(tx: Transaction, player: Player, address: str) -> None:
         _mail_shared_code(tx, address)
 
 
+def drop_claim(tx: Transaction, player: Player) -> None:
+    """Stay with the confirmed address. Without one, the claim is the only way back in."""
+    if player.email:
+        tx.update(player, pending_email=None)
+        tx.delete(Token, player_id=player.id, purpose="confirm")
+
+
 def why_no_code(tx: Transaction, player: Player) -> Phrase | None:
     """Why the code for the address that a player claims has not arrived, if we know."""
     if not player.pending_email:

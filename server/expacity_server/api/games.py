@@ -130,7 +130,7 @@ def play_orders(match: Match, player: Player, body: Orders) -> PlayedDoc | Refus
         "view": views.look(match, player, played.state),
     }
     if body.dry_run:
-        answer["effects"] = views.effects_of(match, player, played.state)
+        answer["effects"] = views.effects_of(match, player, played)
     if played.refusal:
         played.refusal.facts.update(answer)
     return played.refusal or answer

@@ -25,7 +25,7 @@ def games(
 ) -> list[ListedDoc]:
     """One page of games: those that wait for the player, then unfinished, then newest.
 
-    Of those that wait, the turn that came first leads.
+    Of those that wait, invitations lead, and then the turn that came first.
     `unplayed` are those that were called off before they started.
     """
     mine = select(Seat.game_id).where(Seat.player_id == player.id, col(Seat.state).in_(PRESENT))
@@ -49,7 +49,7 @@ def games(
     }[scope]
     if not unplayed:
         chosen &= (col(Game.status) != "cancelled") | (col(Game.turn) > 0)
-    since = case((owed.exists(), func.coalesce(Game.turn_since, tx.now + 1)))
+    since = case((owed.exists(), func.coalesce(Game.turn_since, 0)))
     order = [since.nulls_last(), col(Game.status).not_in(("waiting", "running"))]
     query = select(Game).where(chosen).order_by(*order, col(Game.created_at).desc(), Game.id)
     found = tx.session.exec(query.limit(PAGE).offset((page - 1) * PAGE)).all()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from expacity_engine import Order, OrderError, State, parse, play
+from expacity_engine import End, Order, OrderError, State, parse, play
 from expacity_engine.api_documents import SeatState
 from expacity_engine.events import Cancelled, CancelReason
 from expacity_engine.fitting import fit
@@ -34,6 +34,7 @@ class Played:
     entries: list[Entry]
     state: State
     refusal: Refusal | None = None
+    would_end_turn: bool = False
 
 
 def submit(
@@ -92,7 +93,8 @@ def preview(
     run = rehearse if whole_turn else partial(play, dry_run=True)
     outcome = run(match.state, match.mover.number, orders, autokeep=player.autokeep)
     entries = chain("", "", match.table.version, stamp(match.tx.now), "player", outcome.events)
-    return Played(outcome.applied, entries, outcome.state, _refusal(outcome))
+    ends = End() in orders[: outcome.applied]
+    return Played(outcome.applied, entries, outcome.state, _refusal(outcome), ends)
 
 
 def move(

@@ -27,7 +27,7 @@ from . import invitations
 from .clocks import shown_deadline
 from .match import Match
 from .seats import endings
-from .turns import out_of_turn
+from .turns import Played, out_of_turn
 
 
 def seen_by(match: Match, player: Player | None, state: State | None = None) -> View:
@@ -74,9 +74,10 @@ def look_ahead(match: Match, player: Player | None, state: State) -> ViewDoc:
     return ahead
 
 
-def effects_of(match: Match, player: Player, previewed: State) -> EffectsDoc:
+def effects_of(match: Match, player: Player, previewed: Played) -> EffectsDoc:
     """What a preview changes of the present position."""
-    return effects(seen_by(match, player), seen_by(match, player, previewed), match.names)
+    before, after = seen_by(match, player), seen_by(match, player, previewed.state)
+    return effects(before, after, match.names, ends_turn=previewed.would_end_turn)
 
 
 def at_version(match: Match, version: int) -> State:

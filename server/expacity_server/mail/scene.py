@@ -156,7 +156,7 @@ def _look(scene: Scene, match: Match) -> None:
             if not played.refusal:
                 scene.preview, state = notice.preview, played.state
                 scene.events = views.tell(match, player, played.entries)
-                scene.effects = defused_doc(views.effects_of(match, player, state))
+                scene.effects = defused_doc(views.effects_of(match, player, played))
         elif match.game.advice:
             scene.to_advise = views.seen_by(match, player)
     if not scene.preview:

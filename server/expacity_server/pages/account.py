@@ -4,8 +4,9 @@ from flask import Response
 
 from expacity_engine.phrase import Phrase
 
-from ..accounts import preferences, privacy, vacations
+from ..accounts import ownership, preferences, privacy, vacations
 from ..api.problems import encode
+from ..notices.posting import promised
 from ..people import tokens, zones
 from ..people.names import key
 from ..refusals import Invalid, concerning
@@ -36,9 +37,16 @@ def save_settings(visit: Visit) -> Context:
     profile = preferences.Profile.from_text({**changes, **ticks})
     preferences.change(visit.tx, player, profile)
     if "email" in changes:
-        return {"notice": Phrase("Saved. Open the link that we mailed to the new address.")}
+        mailed = Phrase("Saved. Open the link that we mailed to the new address.")
+        return {"notice": promised(visit.tx, mailed)}
     is_same = all(vars(player)[name] == stored[name] for name in (*wanted, *ticks))
     return {"notice": Phrase("Nothing has changed.") if is_same else Phrase("Saved.")}
+
+
+@form("/settings/keep-address", settings)
+def keep_address(visit: Visit) -> Context:
+    ownership.drop_claim(visit.tx, visit.member)
+    return {"notice": Phrase("Your address stays as it was.")}
 
 
 @form("/settings/vacation", settings)

@@ -71,7 +71,7 @@ def _position(match: Match, viewer: Player | None, preview: Played | None) -> Co
         "events": events,
         "own_orders": story.latest_orders(events + unplayed, viewer.name) if viewer else [],
         "previewed": unplayed,
-        "effects": views.effects_of(match, viewer, state) if ahead and viewer else None,
+        "effects": views.effects_of(match, viewer, ahead) if ahead and viewer else None,
     }
 
 

@@ -1,5 +1,6 @@
 """Pages to read: the illustrated rules, and the API's description."""
 
+import json
 from typing import Any
 
 from expacity_engine import limits
@@ -9,6 +10,12 @@ from expacity_engine.rulebook import standard_rules
 from ..api import openapi
 from . import figures
 from .routing import Screen, Visit, page
+
+_PLAIN_NAMES = {
+    "expacity_server__api__games__Plan": "NewPlan",
+    "expacity_server__api__openapi__Plan": "Plan",
+}
+"""Two schemas were released under these names, so the OpenAPI document itself must keep them."""
 
 
 @page("/rules")
@@ -20,7 +27,10 @@ def rules(visit: Visit) -> Screen:
 
 @page("/docs")
 def api_docs(visit: Visit) -> Screen:
-    document = openapi.document()
+    text = json.dumps(openapi.document())
+    for published, plain in _PLAIN_NAMES.items():
+        text = text.replace(published, plain)
+    document = json.loads(text)
     groups: dict[str, list[tuple[str, str, Any]]] = {}
     for path, operations in document["paths"].items():
         for method, operation in operations.items():

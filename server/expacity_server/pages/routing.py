@@ -189,6 +189,8 @@ def refusal_screen(refusal: Refusal) -> Screen:
         action = str(request.endpoint).removeprefix("pages.")
         why = action if action in ("join", "rematch") else "needed"
         return sign_in_screen(why, request.path, refusal.status)
+    if refusal.code == "bad-request" and request.method == "GET":
+        refusal.phrase = _NO_PAGE
     return Screen("refused.html", {"error": refusal, "is_gone": isinstance(refusal, SeatGone)})
 
 

@@ -15,7 +15,7 @@ from expacity_server.store.tables import Player
 from tests.server.inbox.reading import PLAYED, TURN, asked
 from tests.server.inbox.test_our_own_mail import asks_or_nothing
 from tests.server.mail.post import after, html, html_to_text, text
-from tests.support.hamlet import HAMLET, pass_turn
+from tests.support.hamlet import HAMLET, pass_turn, turn_at
 from tests.support.replies import PLAIN_QUOTES, wrapped
 
 TYPO = Phrase("zoen: that is no order")
@@ -133,7 +133,9 @@ def test_a_doubtful_answer_gets_one_short_question(club, post, link, state):
 
 
 def test_a_turn_mail_has_all_that_the_table_shows_and_a_preview_what_changes(club, post):
-    game = club.game("ann", "bob", rules=HAMLET.replace("24", "4"))
+    game = club.game("ann", "bob", rules=HAMLET.replace("24", "8"))
+    for east in range(1, 5):
+        club.mover(game).play(game, turn_at(f"E{east}"))
     rival, reader = club.mover(game), club.waiter(game)
     rival.play(game, "zone R N1; build N1; take 2; roof N1; keep 1; end; keep 1")
     reader.play(game, "zone R S1; build S1; take 2; end; keep 1")
@@ -142,7 +144,7 @@ def test_a_turn_mail_has_all_that_the_table_shows_and_a_preview_what_changes(clu
     preview = post.reply(mail, "preview\nzone R W2; take 3; roof S1; keep 1; end")
     shown, previewed = (" ".join(text(each).split()) for each in (mail, preview))
     for fact in (
-        "turn 4 of 4, the last",
+        "turn 8 of 8, the last",
         "This is the last turn of the game. Still unscored: S1 (1 point).",
         "6 with goals",
         "homes up to 2, offices up to 4",

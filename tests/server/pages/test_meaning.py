@@ -1,6 +1,7 @@
 """The page does only what was meant, and says what became of it. JavaScript is off."""
 
 import re
+from itertools import product
 
 import pytest
 
@@ -44,6 +45,20 @@ def test_what_is_tried_gives_way_to_a_move_from_elsewhere(club, game, tab):
     club.mover(game).play(game, "zone R S1")
     assert "played nothing" in tab.press("Take a block").alert
     assert tab.page.get_element_by_id("so-far").text == "zone residential S1"
+
+
+def test_what_is_played_is_told_apart_from_what_is_tried_or_previewed(tab):
+    tap(tab.press("Play", orders="zone R N1"), "take")
+    assert "Of these, you are only trying take." in tab.text
+    assert "end your turn." not in tab.press("Preview", orders="take 2").find(
+        "string(//*[@id='previewed'])"
+    )
+    assert "That would end your turn." in tab.press("Preview", orders="take 2; end").text
+
+
+def test_a_mistyped_new_address_can_be_taken_back(club, ann):
+    ann.open("/settings").press("Save", email="amm@example.org").press("Stay with ann@example.org")
+    assert club.member("ann").ok("GET", "/me")["pending_email"] is None
 
 
 def test_a_form_that_is_sent_twice_takes_one_block(game, tab):
@@ -96,7 +111,7 @@ def test_leaving_a_game_of_bots_warns_that_it_ends(club, button, reason):
 def test_a_wish_to_cancel_that_has_come_to_end_the_game_asks_again(club, game):
     tab = Tab.from_mail(club, "ann", game)
     go_away(club, game, "bob")
-    assert "would end the game, so nothing was done" in tab.press("Ask to cancel").alert
+    assert "would end the game, so nothing was done" in tab.press("Yes, ask them").alert
     tab.press("End the game")
     assert "while the rest were away" in Tab.from_mail(club, "bob", game).text
 
@@ -123,7 +138,7 @@ def test_a_rematch_that_has_started_is_a_link_and_no_second_game(club, game, ann
 
 def test_resigning_taking_over_and_erasing_a_remark_say_that_they_happened(club, game, tab):
     club.member("cy")
-    assert "Your remark is erased." in tab.press("Say", remark="oops").press("Erase").text
+    assert "Your remark is erased." in tab.press("Say", remark="oops").press("Yes, erase").text
     assert "The offer is made." in tab.press("Offer", who="cy").text
     tab = Tab.from_mail(club, "cy", game)
     assert "The seat is yours." in tab.press("Take over").text
@@ -144,3 +159,19 @@ def test_the_address_of_every_form_can_be_opened_again(club, game, ann):
         if not path.startswith("/api") and "<secret>" not in path:
             assert ann.open(path).status == 200, path
     assert club.match(game).table.status == "running"
+
+
+def test_no_page_shows_a_name_or_a_sentence_of_the_code(club, game, ann):
+    internal = re.compile(
+        r"expacity_\w|__|Value error|Input should|[a-z]Error\b|pydantic|\bNone\b\W"
+    )
+    pages = [ann.open(path).text for path in ("/docs", "/games?page=x", "/games?scope=x")]
+    pages.append(ann.open(f"/games/{game}/history?turn=x").text)
+    for path in ("/new", "/settings", f"/games/{game}"):
+        for form in ann.open(path).page.forms:
+            if typed := form.xpath(".//textarea/@name | .//select/@name | .//label/input/@name"):
+                for name, value in product(typed, ("", "[", "9" * 500)):
+                    ann.post(form.action, **dict(form.fields) | {name: value})
+                    assert ann.status < 500
+                    pages.append(ann.alert)
+    assert [found for page in pages for found in internal.findall(page)] == []

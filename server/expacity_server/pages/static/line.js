@@ -45,7 +45,7 @@ const line = (() => {
   }
 
   function send(form, url, fields) {
-    if (pending?.body) return Promise.resolve();
+    if (pending?.body) return Promise.resolve(showWaiting(true)); // So it is seen why this tap does nothing.
     const id = idOf(form), card = form.closest("details.card")?.id, wasEdited = form.hasAttribute("data-edited");
     const mark = (isEdited) => (byId(id) ?? form).toggleAttribute("data-edited", isEdited);
     mark(false);

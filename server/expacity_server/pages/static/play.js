@@ -51,14 +51,20 @@
       const form = byId("move");
       send(form, form.action, [...new FormData(form), ["tap", order]]);
     } else if (cell.dataset.orders) {
-      announce(byId("caption").textContent = words().sayPickTile);
+      announce(words().sayPickTile);
+      caption(cell, { text: words().sayPickTile, isTapped: true });
     } else {
-      describe(cell);
+      caption(cell, { isTapped: true });
     }
   }
 
-  function describe(cell) {
-    byId("caption").textContent = cell?.getAttribute("aria-label") ?? "";
+  // It stands on the half of the map that the place is not on. One that a tap opened, a tap closes.
+  function caption(cell, { text = cell?.getAttribute("aria-label"), isTapped = false } = {}) {
+    const middle = (element) => element.getBoundingClientRect().top + element.getBoundingClientRect().height / 2;
+    const box = byId("caption");
+    box.textContent = text ?? "";
+    box.classList.toggle("low", Boolean(cell) && middle(cell) < middle(byId("map")));
+    box.classList.toggle("tapped", isTapped);
   }
 
   // The slider is moved at once, so that quick taps add up.
@@ -71,6 +77,7 @@
   document.addEventListener("click", (event) => {
     const { clientX: x, clientY: y } = event;
     finger = event.detail ? { x, y, id: event.target.closest("button")?.id } : null;
+    if (event.target.id === "caption") return caption(null);
     const target = event.target.closest("[data-tile], .cell, [data-step], [data-asks]");
     if (!target) return;
     if (target.matches(".cell")) return tap(target);
@@ -89,8 +96,11 @@
     tap(event.target);
   });
 
-  for (const type of ["focusin", "mouseover"]) {
-    document.addEventListener(type, (event) => byId("caption") && describe(event.target.closest(".cell")));
+  for (const type of ["focusin", "pointerover"]) {
+    document.addEventListener(type, ({ target, pointerType }) => {
+      const isPointedAt = pointerType ? pointerType === "mouse" : !finger && target.matches(":focus-visible");
+      if (isPointedAt && byId("caption")) caption(target.closest(".cell"));
+    });
   }
 
   document.addEventListener("change", (event) => event.target.id === "turn" && step(0));

@@ -17,22 +17,37 @@ const swap = (() => {
   // A form is "edited" while it holds something that the server has not taken.
   document.addEventListener("input", ({ target }) => target.form?.toggleAttribute("data-edited", true));
 
-  function carryFields(form, twin) {
-    twin.toggleAttribute("data-edited", true);
-    for (const field of all("textarea, input:not([type=hidden]), [data-carried]", form)) {
-      const other = twin.elements[field.name];
-      if (!other) continue;
-      Object.assign(other, { value: field.value, checked: field.checked });
-      if (field.selectionStart !== null) other.setSelectionRange(field.selectionStart, field.selectionEnd);
+  function editsIn(root) {
+    const state = ({ name, value, checked, selectionStart, selectionEnd }) => ({ name, value, checked, selectionStart, selectionEnd });
+    const fields = (form) => all("textarea, input:not([type=hidden]), [data-carried]", form).map(state);
+    return all("form[data-edited]", root).map((form) => [idOf(form), fields(form)]);
+  }
+
+  function restore(edits, root) {
+    for (const [id, fields] of edits) {
+      const form = twinIn(root, id);
+      form?.toggleAttribute("data-edited", true);
+      for (const { name, value, checked, selectionStart, selectionEnd } of fields) {
+        const field = form?.elements[name];
+        if (field) Object.assign(field, { value, checked });
+        if (selectionStart !== null) field?.setSelectionRange(selectionStart, selectionEnd);
+      }
     }
   }
 
-  function carryOver(old, fresh) {
-    for (const details of all("details[id]", old)) twinIn(fresh, details.id)?.toggleAttribute("open", details.open);
-    for (const form of all("form[data-edited]", old)) {
-      const twin = twinIn(fresh, idOf(form));
-      if (twin) carryFields(form, twin);
-    }
+  // Edits outlast a reload too. The tab holds them only for that moment, and for the same seat.
+  function keepThroughReload(game) {
+    const key = `edits ${game.dataset.page} ${game.dataset.reader}`, kept = sessionStorage.getItem(key);
+    sessionStorage.clear();
+    addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify(editsIn(document))));
+    if (!kept || performance.getEntriesByType("navigation")[0]?.type !== "reload") return;
+    restore(JSON.parse(kept), game);
+    for (const form of all("form[data-edited]")) form.closest("details")?.toggleAttribute("open", true);
+  }
+
+  function carryOpened(old, fresh) {
+    const boxes = all("details[id]", old).concat(old.matches("details") ? old : []);
+    for (const details of boxes) twinIn(fresh, details.id)?.toggleAttribute("open", details.open);
   }
 
   // A message stands in the form or card that it is about, and else in the dock.
@@ -65,7 +80,8 @@ const swap = (() => {
   function replaceAll(old, fresh) {
     const focused = old.contains(document.activeElement) && document.activeElement;
     const scrolled = old.querySelector(".side").scrollTop;
-    carryOver(old, fresh);
+    carryOpened(old, fresh);
+    restore(editsIn(old), fresh);
     keepingTheMap(() => old.replaceWith(fresh));
     cityMap.revealLit();
     fresh.querySelector(".side").scrollTop = scrolled;
@@ -81,8 +97,9 @@ const swap = (() => {
     keepingTheMap(() => {
       for (const id of old.dataset.parts.split(" ")) {
         const part = byId(id), twin = twinIn(fresh, id);
-        if (twin && part?.open !== undefined) twin.open = part.open;
-        if (twin) part?.replaceWith(twin);
+        if (!part || !twin) continue;
+        carryOpened(part, fresh);
+        part.replaceWith(twin);
       }
     });
   }
@@ -140,5 +157,10 @@ const swap = (() => {
     reveal(message);
   }
 
+  try {
+    if (byId("game")) keepThroughReload(byId("game"));
+  } catch {
+    // A browser may forbid storage, and the page works without.
+  }
   return { answer, refresh, turn, complain };
 })();
