@@ -15,7 +15,7 @@ from ..api import Api
 from ..commands import orders, talk
 from ..commands.rules import rules_lines
 from ..failures import Failure
-from ..panels import Panel, Rank, panel
+from ..panels import Rank, panel
 from ..session import Session
 from ..terminal import Line, wrapped
 from .words import SHORT_FORMS, WORDS
@@ -64,7 +64,7 @@ class Sitting:
             self.news += self._own_news(runs[since - 1][0]["time"] if since else "")
 
     def screen(self, height: int, said: list[Row], more: Text | None) -> list[Row]:
-        news: list[Panel] = [panel(rank, text) for rank, text in self.news]
+        news = [] if self.preview else [panel(rank, text) for rank, text in self.news]
         if self.preview:
             ask = Phrase("This is a preview. 'yes' plays it, and Enter goes back.")
             view, to_do = self.preview.view, [panel(Rank.VITAL, ask)]
