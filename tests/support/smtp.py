@@ -1,11 +1,34 @@
 """A real SMTP server on loopback that keeps what it is given."""
 
+import asyncio
 import email
 import email.policy
 
 from aiosmtpd.controller import Controller
 
 from tests.support.processes import free_port, until
+
+
+class _HangingUp(Controller):
+    """The library's own leaves connections open as it stops, and a later test gets the warning."""
+
+    sessions = ()
+
+    def factory(self):
+        self.sessions += (session := super().factory(),)
+        return session
+
+    def stop(self):
+        asyncio.run_coroutine_threadsafe(self._hang_up(), self.loop).result()
+        super().stop()
+
+    async def _hang_up(self):
+        self.loop.remove_reader(self.server.sockets[0].fileno())
+        for _ in range(10):  # Accepting and closing each take a few turns of the loop.
+            for session in self.sessions:
+                if session.transport and not session.transport.is_closing():
+                    session.transport.abort()
+            await asyncio.sleep(0)
 
 
 class Smtp:
@@ -27,7 +50,7 @@ class Smtp:
         self.stop()
 
     def start(self):
-        self.controller = Controller(
+        self.controller = _HangingUp(
             self, hostname="127.0.0.1", port=self.port, ready_timeout=60, **self.options
         )
         self.controller.start()
