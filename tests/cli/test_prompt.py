@@ -139,6 +139,13 @@ def test_a_game_that_is_named_is_stayed_in(sit, club, wire):
     assert "1 more game waits" in done.out
 
 
+def test_a_walk_that_begins_in_a_finished_game_goes_on_to_one_that_waits(sit, club, wire):
+    over, waiting = turn_of_ann(club), turn_of_ann(club)
+    club.finish(over)
+    done = sit(club.member("ann"), "", command=f"next -g {over}")
+    assert done.out.index("The game is over") < done.out.index(f"{waiting} · turn")
+
+
 def test_next_says_so_when_nothing_waits(sit, game, waiter):
     assert "No turn waits for you" in sit(waiter, command="next").err
 

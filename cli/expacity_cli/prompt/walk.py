@@ -42,6 +42,7 @@ class Walk:
 
     def __init__(self, session: Session, *, leaves_when_done: bool = False, teach: bool = False):
         self.session, self.api = session, session.api
+        self.keyboard = Keyboard(self._completions)
         self.leaves_when_done = leaves_when_done
         self.is_pinned = session.game is not None and not leaves_when_done
         self.lessons = dict(LESSONS) if teach else {}
@@ -57,7 +58,6 @@ class Walk:
         """Play until the player leaves, which gives False, or there is no more to play."""
         try:
             self._begin()
-            self.keyboard = Keyboard(self._completions)
             with closing(Api(self.api.server, self.api.token).impatient(5)) as self.lookout:
                 while self._take_a_line():
                     pass
