@@ -11,7 +11,7 @@ from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.places import coordinates
 
 from . import panels, terminal
-from .panels import Panel, Rank
+from .panels import News, Panel, Rank
 from .small_map import READABLE, SmallMap
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def frame(
     height: int,
     to_do: Iterable[Panel] | None = None,
     *,
-    news: Iterable[Panel] = (),
+    news: News = (),
     said: Sequence[Row] = (),
     more: Text | None = None,
     rest_is: Text = _TYPE_BOARD,
@@ -64,7 +64,7 @@ def frame(
     bottom = [Panel(Rank.VITAL, said, said), *(to_do or panels.to_do(view))]
     if terminal.width() >= WIDE and (wide := _side_by_side(view, height, title, news, bottom)):
         return wide
-    below = [*panels.the_table(view), *news, *panels.yours(view), *bottom]
+    below = [*_around(view, news), *bottom]
     room = height - _vital([title, *below])
     full = None if is_small or height < TALL else _full_board(view, room - len(below))
     wanted = sum(each.rank in _PRESSING for each in below)
@@ -78,7 +78,7 @@ def frame(
 
 
 def _side_by_side(
-    view: ViewDoc, height: int, title: Panel, news: Iterable[Panel], bottom: list[Panel]
+    view: ViewDoc, height: int, title: Panel, news: News, bottom: list[Panel]
 ) -> list[Row] | None:
     most = terminal.width() - SIDE - _GUTTER
     if SmallMap(view, most).size < READABLE:
@@ -93,16 +93,15 @@ def _side_by_side(
         city += [row for rows in _fitted(legend, room - len(city)) for row in rows]
     left = max(map(terminal.length, city)) + _GUTTER
     with terminal.narrowed(terminal.width() - left):
-        side = [*panels.the_table(view), *map(_rewrapped, news), *panels.yours(view)]
-        right = [row for rows in _fitted(side, room) for row in rows]
+        right = [row for rows in _fitted(_around(view, news), room) for row in rows]
     pairs = zip_longest(city, right, fillvalue=Row())
     middle = [[*one, Span(" " * (left - terminal.length(one))), *other] for one, other in pairs]
     return [*title.full, *middle, *under][-height:]
 
 
-def _rewrapped(wider: Panel) -> Panel:
-    text = " ".join("".join(span.text for span in row).strip() for row in wider.full)
-    return panels.panel(wider.rank, text)
+def _around(view: ViewDoc, news: News) -> list[Panel]:
+    told = (panels.panel(rank, text) for rank, text in news)
+    return [*panels.the_table(view), *told, *panels.yours(view)]
 
 
 def _full_board(view: ViewDoc, room: int) -> list[Row] | None:

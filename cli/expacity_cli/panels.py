@@ -36,10 +36,13 @@ class Panel(NamedTuple):
     full: list[Row]
 
 
+News = Sequence[tuple[Rank, Text]]
+"""Texts that become panels once the width for them is known."""
+
+
 def panel(rank: Rank, text: Text, full: Iterable[Text | Row] | None = None) -> Panel:
     """In one line, which is cut if it must be; or in `full`, which is by default the same."""
-    lines = wrapped([text], "  ")
-    rows = rows_of(lines if full is None else full)
+    rows = rows_of(wrapped([text], "  ") if full is None else full)
     return Panel(rank, [cut([Span(words(text))])], [*map(cut, rows)])
 
 
@@ -67,10 +70,8 @@ def the_table(view: ViewDoc) -> Iterator[Panel]:
     if view["status"] != "running":
         return
     if you := view["you"]:
-        yield panel(Rank.OUTLOOK, _labelled(outlook.UNSEEN, outlook.unseen_tiles(you)))
-    for player in view["players"]:
-        if not you or player["seat"] != you["seat"]:
-            yield panel(Rank.OUTLOOK, screens.prospects(player))
+        yield panel(Rank.OUTLOOK, outlook.unseen_line(you))
+    yield from (panel(Rank.OUTLOOK, screens.prospects(rival)) for rival in position.rivals(view))
 
 
 def yours(view: ViewDoc) -> Iterator[Panel]:
@@ -78,8 +79,7 @@ def yours(view: ViewDoc) -> Iterator[Panel]:
     if not (you and own and view["status"] == "running"):
         return
     if you["roofs"]:
-        short = Joined(", ", map(cards.roof_in_brief, you["roofs"]))
-        yield panel(Rank.OWN, _labelled(position.YOUR_ROOFS, short))
+        yield panel(Rank.OWN, _labelled(position.YOUR_ROOFS, cards.roofs_in_brief(you["roofs"])))
     if you["contracts"]:
         nearest = sorted(you["contracts"], key=lambda card: card["need"] - card["have"])
         held = (cards.remarked(c["id"], cards.contract_progress(c)) for c in nearest)
@@ -128,8 +128,7 @@ def _step(view: ViewDoc, you: YouDoc, legal: Sequence[str]) -> Text:
 
 
 def _score(view: ViewDoc, player: PlayerDoc) -> Row:
-    has_goals = player["projected"] != player["score"]
-    score = cards.remarked(str(player["score"]), outlook.with_goals(player) if has_goals else None)
+    score = outlook.and_with_goals(str(player["score"]), player)
     return [
         mark(player["seat"]),
         Span(words(Joined(" ", [position.player_name(view, player), score]))),

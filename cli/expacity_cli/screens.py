@@ -26,8 +26,7 @@ def whole(view: ViewDoc) -> Iterator[Line]:
     if view["tiles"] and view["turn"]:
         yield from ("", *_goals(view), "", *city(view), "", *_players(view))
     if view["status"] == "running":
-        own = view["you"]["seat"] if view["you"] else None
-        yield from wrapped((prospects(p) for p in view["players"] if p["seat"] != own), "  ")
+        yield from wrapped(map(prospects, position.rivals(view)), "  ")
     if view["you"] and view["status"] == "running":
         yield from ("", *_holdings(view, view["you"]))
     yield from ("", *situation(view))
@@ -79,7 +78,7 @@ def remarks_on(view: ViewDoc) -> Iterator[Phrase]:
 
 def prospects(player: PlayerDoc) -> Phrase:
     """As in "bob: homes up to 2, offices up to 4; N2 6 (12 at 4 floors)"."""
-    roofs = Joined(", ", map(cards.roof_in_brief, player["roofs"])) if player["roofs"] else None
+    roofs = cards.roofs_in_brief(player["roofs"]) if player["roofs"] else None
     return Joined(": ", [player["name"], Joined("; ", [outlook.limits_of(player), roofs])])
 
 
@@ -162,7 +161,7 @@ def _players(view: ViewDoc) -> Iterator[Line]:
 
 
 def _holdings(view: ViewDoc, you: YouDoc) -> Iterator[Line]:
-    yield from wrapped([Joined(": ", [outlook.UNSEEN, outlook.unseen_tiles(you)])], "  ")
+    yield from wrapped([outlook.unseen_line(you)], "  ")
     yield from wrapped([Joined(": ", [position.YOUR_HAND, hand(view, you)])])
     yield from wrapped([full_stop(position.height_limits(you))])
     if you["roofs"]:

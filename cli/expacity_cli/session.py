@@ -32,6 +32,10 @@ def invited(game: ListedDoc) -> bool:
     return game["waits_for_you"] == "invitation"
 
 
+def my_turn(game: ListedDoc) -> bool:
+    return game["waits_for_you"] == "turn"
+
+
 def being(*statuses: str) -> Fits:
     return lambda game: game["status"] in statuses and not invited(game)
 
@@ -112,7 +116,7 @@ def not_signed_in(server: str) -> NotSignedIn:
 
 def longest_waiting(answer: GamesDoc) -> list[str]:
     """The games in which it is the player's turn. The server lists the oldest turn first."""
-    return [game["id"] for game in answer["games"] if game["waits_for_you"] == "turn"]
+    return [game["id"] for game in answer["games"] if my_turn(game)]
 
 
 def nothing_waits(answer: GamesDoc) -> Iterator[Phrase]:

@@ -35,15 +35,13 @@ class SmallMap:
         self.size = min(room // len(self.columns), ROOMY)
         self.face = self.size - (self.size >= READABLE)
         self.labels = labels(position["modifiers"], self.face)
-        self.width = self.margin + self.size * len(self.columns)
-        self.has_right_labels = self.width + self.margin <= width
-        self.width += self.margin * self.has_right_labels
+        self.has_right_labels = self.size * len(self.columns) + self.margin <= room
         self.height = len(self.rows) + 1
 
-    def lines(self, most: int | None = None) -> list[Row]:
+    def lines(self, most: int) -> list[Row]:
         """At `most` so many, around the latest moves. Then the last says what is left out."""
         rows, more = self.rows, []
-        if most is not None and most < self.height:
+        if most < self.height:
             count = max(most - 2, 1)
             latest = [coordinates(at)[0] for at in self.last] or [0]
             first = rows[0] - sum(latest) // len(latest) - count // 2

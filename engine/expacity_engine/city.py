@@ -53,14 +53,14 @@ def terms(rules: RuleSet, city: City, place: Place) -> list[Term]:
     return found
 
 
-def rate(rules: RuleSet, city: City, place: Place) -> int:
-    """What each floor here scores: 1 + adjacent modifiers − adjacent empty lots."""
-    return 1 + sum(value for _, value in terms(rules, city, place))
+def rate(counted: Iterable[Term]) -> int:
+    """What a floor with these `terms` scores: 1 + adjacent modifiers − adjacent empty lots."""
+    return 1 + sum(value for _, value in counted)
 
 
 def worth(rules: RuleSet, city: City, place: Place) -> int:
     """What a roof here would score."""
-    return rate(rules, city, place) * city[place].floors
+    return rate(terms(rules, city, place)) * city[place].floors
 
 
 def largest_group(places: Iterable[Place]) -> int:

@@ -237,13 +237,13 @@ def _goal(
 
 
 def _roof(table: Table, seat: int, at: Place, caps: dict[str, int], language: Language) -> RoofDoc:
-    rules, city = table.rules, table.city
-    floors, each = city[at].floors, rate(rules, city, at)
-    full = outlook.full_height(table, at, caps[city[at].tile])
+    site, counted = table.city[at], tuple(terms(table.rules, table.city, at))
+    floors, each = site.floors, rate(counted)
+    full = outlook.full_height(table, at, caps[site.tile])
     return {
         "at": at,
         "points": each * floors,
-        "text": _arithmetic(tuple(terms(rules, city, at)), floors, each * floors, language),
+        "text": _arithmetic(counted, floors, each * floors, language),
         "ready": not limits.why_not_roof(table, seat, at),
         "full_floors": full,
         "full_points": each * full,
@@ -305,7 +305,7 @@ def _you(seen: View, player: PlayerDoc, language: Language) -> YouDoc:
         "contracts": [contract(card) for card in hand.contracts],
         "roofs": player["roofs"],
         "caps": player["caps"],
-        "unseen": outlook.unseen(seen),
+        "unseen": dict(outlook.unseen(seen)),
         "turns_left": outlook.turns_left(table, seat),
         "can_undo": to_move and not limits.why_not_undo(table),
         "next": language.say(next_step(seen)) if to_move else None,

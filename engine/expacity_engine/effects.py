@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TypedDict
 
-from .city import buildings, rate
+from .city import buildings, rate, terms
 from .contracts import progress
 from .state import Table, View
 
@@ -58,7 +58,7 @@ def effects(
 def _roofs(before: Table, after: Table, names: Mapping[int, str]) -> Iterator[RoofChangeDoc]:
     for at, site in before.city.items():
         if site.owner is not None and not site.roofed and at in after.city:
-            was, now = (rate(table.rules, table.city, at) for table in (before, after))
+            was, now = (rate(terms(table.rules, table.city, at)) for table in (before, after))
             if was != now and (floors := after.city[at].floors):
                 owner = names[site.owner]
                 yield {"at": at, "owner": owner, "before": was, "after": now, "floors": floors}

@@ -9,21 +9,24 @@ from .places import Place
 from .state import Table, View
 
 
-def unseen(seen: View) -> dict[str, int]:
-    """The tiles that are in the bag, or that a rival holds or has drawn."""
+def unseen(seen: View) -> Counter[str]:
+    """The tiles that are in the bag, or that a rival holds or has drawn, sorted."""
     table, hand = seen.table, seen.hand
     known = [site.tile for site in table.city.values()]
     known += hand.tiles + (hand.offer if table.phase == "planning" else ())
-    return dict(Counter(table.rules.tiles) - Counter(known))
+    return Counter(table.rules.tiles) - Counter(known)
+
+
+def first_turn(table: Table, seat: int, start: int) -> int:
+    """The number of this seat's first turn from `start` on. It may lie past the game's end."""
+    return start + (table.order.index(seat) + 1 - start) % len(table.order)
 
 
 def turns_left(table: Table, seat: int) -> int:
     """How many turns this seat has yet to finish, with the one that it is in."""
     if table.status != "running":
         return 0
-    seats = len(table.order)
-    coming = table.turn + (table.order.index(seat) + 1 - table.turn) % seats
-    return len(range(coming, table.rules.turns + 1, seats))
+    return len(range(first_turn(table, seat, table.turn), table.rules.turns + 1, len(table.order)))
 
 
 def full_height(table: Table, at: Place, cap: int) -> int:

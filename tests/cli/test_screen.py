@@ -163,7 +163,7 @@ def test_wide_characters_push_nothing_off_the_screen(club, monkeypatch, columns)
     monkeypatch.setenv("COLUMNS", columns)
     game = club.game("ann", "bob")
     club.member("bob").ok("PATCH", "/me", name="山田太郎の長い名前です")
-    talk = panels.panel(panels.Rank.TALK, "こんにちは" * 30 + " 世界 " * 30)
+    talk = panels.Rank.TALK, "こんにちは" * 30 + " 世界 " * 30
     rows = frames.frame(club.member("ann").view(game), 23, news=[talk])
     assert max(map(terminal.length, rows)) <= int(columns)
 

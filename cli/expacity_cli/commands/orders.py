@@ -13,7 +13,7 @@ from expacity_engine.phrase import Joined, Phrase, Text
 from .. import reports, terminal, turns
 from ..failures import Failure, WrongUsage
 from ..files import read_text
-from ..session import longest_waiting, nothing_waits, session_of
+from ..session import my_turn, nothing_waits, session_of
 
 if TYPE_CHECKING:
     from expacity_engine.api_documents import PlanDoc
@@ -47,11 +47,10 @@ def next_(ctx: typer.Context) -> None:
         Walk(session, leaves_when_done=True).run()
         return
     answer, only = session.games(), session.game and session.api.get(session.path())["id"]
-    waiting = [game for game in longest_waiting(answer) if only in (None, game)]
+    waiting = [game for game in answer["games"] if my_turn(game) and only in (None, game["id"])]
     if not waiting:
         raise Failure(Joined("\n", nothing_waits(answer)))
-    first = next(game for game in answer["games"] if game["id"] == waiting[0])
-    session.show(first, lambda it: [it["id"]])
+    session.show(waiting[0], lambda it: [it["id"]])
 
 
 def play(

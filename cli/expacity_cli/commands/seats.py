@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from expacity_engine.phrase import Joined, Phrase
-from expacity_engine.wording import full_stop
-from expacity_engine.wording.position import ENDS_THE_GAME, handing_over
+from expacity_engine.wording import full_stop, position
 
 from .. import screens, terminal
 from ..failures import WrongUsage
@@ -51,7 +50,7 @@ def back(ctx: typer.Context) -> None:
     """
     session = session_of(ctx)
     view: ViewDoc = session.api.send("POST", f"{_running(session)}/back")
-    session.report(view, Phrase("The seat is yours."), *screens.standing(view))
+    session.report(view, position.SEAT_IS_YOURS, *screens.standing(view))
 
 
 def hand_over(
@@ -70,10 +69,12 @@ def hand_over(
     session = session_of(ctx)
     path = f"{_running(session)}/substitute"
     if withdraw:
-        session.report(session.api.send("DELETE", path), Phrase("Your seat is no longer on offer."))
+        session.report(session.api.send("DELETE", path), position.OFFER_WITHDRAWN)
     else:
         view: ViewDoc = session.api.send("POST", path, {"who": who})
-        session.report(view, handing_over(view.get("handing_over") or {"invited_as": str(who)}))
+        session.report(
+            view, position.handing_over(view.get("handing_over") or {"invited_as": str(who)})
+        )
 
 
 def resign(ctx: typer.Context, yes: Yes = False) -> None:
@@ -84,11 +85,12 @@ def resign(ctx: typer.Context, yes: Yes = False) -> None:
     """
     session = session_of(ctx)
     path = _running(session)
-    view: ViewDoc = session.api.get(path)
-    final = Phrase("You cannot return to {game} once you resign.", game=view["id"])
-    make_sure(yes, Joined(" ", [final, _ending(view, "resign")]))
-    view = session.api.send("POST", f"{path}/resign")
-    session.report(view, Phrase("You have resigned."), *screens.standing(view))
+    if not yes:
+        before: ViewDoc = session.api.get(path)
+        final = Phrase("You cannot return to {game} once you resign.", game=before["id"])
+        make_sure(yes, Joined(" ", [final, _ending(before, "resign")]))
+    view: ViewDoc = session.api.send("POST", f"{path}/resign")
+    session.report(view, position.YOU_RESIGNED, *screens.standing(view))
 
 
 def cancel(
@@ -110,12 +112,12 @@ def cancel(
     if is_asked and (ending := _ending(session.api.get(path), "cancel")):
         make_sure(yes, ending)
     view: ViewDoc = session.api.send("DELETE" if withdraw else "POST", f"{path}/cancel")
-    done = [Phrase("You no longer ask to cancel.")] if withdraw else []
+    done = [position.WISH_WITHDRAWN] if withdraw else []
     session.report(view, *done, *screens.standing(view))
 
 
 def _ending(view: ViewDoc, way: Leaving) -> Phrase | None:
-    return full_stop(ENDS_THE_GAME) if way in view["ends_with"] else None
+    return full_stop(position.ENDS_THE_GAME) if way in view["ends_with"] else None
 
 
 def _running(session: Session) -> str:

@@ -12,7 +12,7 @@ from expacity_engine.wording import position
 
 from .. import frames, game_ids, reports, screens, terminal, turns
 from ..failures import Failure, NotReached, WrongUsage
-from ..session import Session, session_of
+from ..session import Session, my_turn, session_of
 
 if TYPE_CHECKING:
     from expacity_engine.api_documents import GamesDoc, LegalDoc, ListedDoc, ViewDoc
@@ -159,7 +159,7 @@ def _my_turn_in_any(session: Session) -> ListedDoc | None:
     listed: list[ListedDoc] = session.api.get("/games")["games"]
     if all(map(turns.is_over, listed)):
         raise Failure(Phrase("You have no unfinished game; start one with 'expacity new WHO'."))
-    return next((game for game in listed if game["waits_for_you"] == "turn"), None)
+    return next(filter(my_turn, listed), None)
 
 
 def _count_for_prompt(session: Session) -> None:

@@ -64,13 +64,12 @@ class Sitting:
             self.news += self._own_news(runs[since - 1][0]["time"] if since else "")
 
     def screen(self, height: int, said: list[Row], more: Text | None) -> list[Row]:
-        news = [] if self.preview else [panel(rank, text) for rank, text in self.news]
         if self.preview:
             ask = Phrase("This is a preview. 'yes' plays it, and Enter goes back.")
-            view, to_do = self.preview.view, [panel(Rank.VITAL, ask)]
-        else:
-            view, to_do = self.view, list(panels.to_do(self.view, self.legal))
-        return frames.frame(view, height, to_do, news=news, said=said, more=more)
+            to_do = [panel(Rank.VITAL, ask)]
+            return frames.frame(self.preview.view, height, to_do, said=said, more=more)
+        to_do = list(panels.to_do(self.view, self.legal))
+        return frames.frame(self.view, height, to_do, news=self.news, said=said, more=more)
 
     def play(self, text: str) -> list[Line]:
         """Raises `Failure`, after catching up with whatever has happened."""

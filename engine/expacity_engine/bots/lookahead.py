@@ -5,12 +5,13 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from .. import outlook
 from ..referee import DRAW
 from ..state import View
 from .attention import guesses_in
 from .judge import Judge
 from .planner import Effort, Planner, Turn
-from .sketch import Sketch, unseen_tiles
+from .sketch import Sketch
 from .weights import Weights
 
 _RIVAL = Effort(places=1, lots=1, beam=1)
@@ -44,7 +45,7 @@ def best_turn(
 ) -> Turn:
     """The turn that does best. All meet the same guesses, so luck favours none of them."""
     turns = _distinct(ranked)[: foresight.turns]
-    unseen = unseen_tiles(seen)
+    unseen = list(outlook.unseen(seen).elements())
     held = [seen.table.players[seat].tiles for seat in seen.table.order]
     totals = dict.fromkeys(range(len(turns)), 0.0)
     while len(totals) > 1:

@@ -3,7 +3,6 @@
 It serves estimates only. Whatever a bot decides goes through the referee like anyone's orders.
 """
 
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -156,13 +155,6 @@ def sketch(seen: View) -> Sketch:
     own = estates[table.order[mover]]
     own.tiles, own.contracts = seen.hand.tiles, seen.hand.contracts
     return Sketch(land, [*estates.values()], mover, to_come, table.goals, table.height_cap != "own")
-
-
-def unseen_tiles(seen: View) -> list[str]:
-    """The tiles that are in the bag or in rivals' hands, sorted."""
-    tiles = Counter(seen.table.rules.tiles)
-    tiles.subtract([*(site.tile for site in seen.table.city.values()), *seen.hand.tiles])
-    return list(tiles.elements())
 
 
 def without(held: tuple[str, ...], one: str) -> tuple[str, ...]:

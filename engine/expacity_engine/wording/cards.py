@@ -109,6 +109,10 @@ def roof_in_brief(roof: RoofDoc) -> Text:
     return remarked(f"{roof['at']} {roof['points']}", Joined("; ", remarks) if remarks else None)
 
 
+def roofs_in_brief(roofs: Iterable[RoofDoc]) -> Phrase:
+    return Joined(", ", map(roof_in_brief, roofs))
+
+
 def contract_progress(contract: ContractDoc) -> Phrase:
     """As in "1 of 2", or "ready"."""
     if contract["claimable"]:

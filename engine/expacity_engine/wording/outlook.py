@@ -21,20 +21,24 @@ RIVALS_ROOFS = Phrase("If your rivals roofed now")
 NOTHING_DRAWN = Phrase("Nothing was played or drawn")
 
 
-def unseen_counts(you: YouDoc) -> list[tuple[str, int]]:
-    """The unseen tiles and how many there are of each: lots first, and then the commonest."""
-    return sorted(you["unseen"].items(), key=lambda it: (it[0] not in LETTERS, -it[1], it[0]))
-
-
 def unseen_tiles(you: YouDoc) -> Text:
-    """As in "12 R, 9 C, 3 park", or "none"."""
-    counts = (f"{count} {LETTERS.get(tile, tile)}" for tile, count in unseen_counts(you))
-    return ", ".join(counts) or Phrase("none")
+    """As in "12 R, 9 C, 3 park", or "none": lots first, and then the commonest."""
+    left = sorted(you["unseen"].items(), key=lambda it: (it[0] not in LETTERS, -it[1], it[0]))
+    return ", ".join(f"{count} {LETTERS.get(tile, tile)}" for tile, count in left) or Phrase("none")
+
+
+def unseen_line(you: YouDoc) -> Phrase:
+    return Joined(": ", [UNSEEN, unseen_tiles(you)])
 
 
 def with_goals(player: PlayerDoc) -> Phrase:
     """As in "52 with goals"."""
     return Phrase("{points} with goals", points=player["projected"])
+
+
+def and_with_goals(score: Text, player: PlayerDoc) -> Text:
+    """As in "40 (52 with goals)", or the score alone where the goals add nothing."""
+    return remarked(score, with_goals(player) if player["projected"] != player["score"] else None)
 
 
 def limits_of(player: PlayerDoc) -> Phrase:
@@ -104,10 +108,9 @@ def total(effects: EffectsDoc, after: PositionDoc) -> Phrase:
         roofs=roofs,
         claims=claims,
     )
-    score = remarked(
-        amounts.points(own["score"]), with_goals(own) if own["projected"] != own["score"] else None
+    then = Phrase(
+        "You would have {points}", points=and_with_goals(amounts.points(own["score"]), own)
     )
-    then = Phrase("You would have {points}", points=score)
     ending = Phrase("That would end your turn") if effects["ends_turn"] else None
     return Joined(". ", [gain if roofs or claims else None, then, ending])
 

@@ -43,6 +43,10 @@ ABSENCE_NAMES: dict[Absence, Phrase] = {
     "vacation": Phrase("on vacation"),
 }
 ENDS_THE_GAME = Phrase("Nobody else has a say, so this ends the game at once, with no winner")
+SEAT_IS_YOURS = Phrase("The seat is yours.")
+YOU_RESIGNED = Phrase("You have resigned.")
+OFFER_WITHDRAWN = Phrase("Your seat is no longer on offer.")
+WISH_WITHDRAWN = Phrase("You no longer ask to cancel.")
 
 _CANCELLED = Phrase("The game was cancelled")
 
@@ -69,6 +73,12 @@ def own_player(position: PositionDoc) -> PlayerDoc | None:
     """The reader's entry among the players. A spectator has none."""
     you = position["you"]
     return next((each for each in position["players"] if you and each["seat"] == you["seat"]), None)
+
+
+def rivals(position: PositionDoc) -> list[PlayerDoc]:
+    """All players but the reader."""
+    own = own_player(position)
+    return [each for each in position["players"] if each is not own]
 
 
 def is_your_turn(position: PositionDoc) -> bool:

@@ -69,6 +69,14 @@ def by_turn(events: Iterable[ToldEvent]) -> list[list[ToldEvent]]:
     return [list(run) for _, run in groupby(moves, lambda e: (e.get("seat"), e.get("name")))]
 
 
+def not_undone(turn: Iterable[ToldEvent]) -> list[ToldEvent]:
+    """One run of `by_turn` without its undos, and without what they took back."""
+    standing: list[ToldEvent] = []
+    for event in turn:
+        standing = standing[:-1] if event["type"] == "undone" else [*standing, event]
+    return standing
+
+
 def turn_sentence(turn: Sequence[ToldEvent], name: Text | None = None) -> Phrase:
     """One run of `by_turn`, with its full stop: "ann zoned park at N1; took 3 blocks."
 
@@ -86,10 +94,7 @@ def turn_in_brief(turn: Sequence[ToldEvent]) -> Text:
     """
     if "seat" not in turn[0]:
         return turn_sentence(turn)
-    standing: list[ToldEvent] = []
-    for event in turn:
-        standing = standing[:-1] if event["type"] == "undone" else [*standing, event]
-    runs = groupby(news(standing, None), lambda event: event["type"])
+    runs = groupby(news(not_undone(turn), None), lambda event: event["type"])
     deeds = [_deeds_in_brief(list(run)) for _, run in runs] or [_deed(turn[-1])]
     name = remarked(turn[0]["name"], _stand_in(turn[-1]))
     return Joined(": ", [name, Joined("; ", deeds)])

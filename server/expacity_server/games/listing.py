@@ -58,7 +58,7 @@ def games(
     for seat in tx.session.exec(theirs.order_by(col(Seat.number))):
         seats[seat.game_id].append(seat)
     shared = [g for g in found if g.status == "running" and _is_among(player, seats[g.id])]
-    absences = _absences(tx, {game.id: seats[game.id] for game in shared})
+    absences = _absences(tx, shared, seats)
     return [_listed(game, seats[game.id], absences[game.id], player, tx.now) for game in found]
 
 
@@ -72,21 +72,22 @@ def _is_among(player: Player, seats: list[Seat]) -> bool:
     return any(seat.player_id == player.id and seat.state == "joined" for seat in seats)
 
 
-def _absences(tx: Transaction, tables: dict[str, list[Seat]]) -> dict[str, dict[str, Absence]]:
+def _absences(
+    tx: Transaction, games: list[Game], seats: dict[str, list[Seat]]
+) -> dict[str, dict[str, Absence]]:
     """For each game, the people who do not play their seat just now."""
-    people = [s for seats in tables.values() for s in seats if s.player_id and s.state == "joined"]
-    known = col(Player.id).in_({seat.player_id for seat in people})
+    people = [(g, s) for g in games for s in seats[g.id] if s.player_id and s.state == "joined"]
+    known = col(Player.id).in_({seat.player_id for _, seat in people})
     on_vacation = select(Player.id).where(known, Player.vacation_until > tx.now)
     resting = set(tx.session.exec(on_vacation)) if people else set()
     found: dict[str, dict[str, Absence]] = defaultdict(dict)
-    for seat in people:
+    for game, seat in people:
         if seat.bot:
             with suppress(DamagedLog):
-                table = tx.states.latest(tx, tx.one(Game, id=seat.game_id)).table
-                has_resigned = table.players[seat.number].resigned
-                found[seat.game_id][seat.name] = "resigned" if has_resigned else "away"
+                has_resigned = tx.states.latest(tx, game).table.players[seat.number].resigned
+                found[game.id][seat.name] = "resigned" if has_resigned else "away"
         elif seat.player_id in resting:
-            found[seat.game_id][seat.name] = "vacation"
+            found[game.id][seat.name] = "vacation"
     return found
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from expacity_engine import Illegal, State, Unreadable
 from expacity_engine.api_documents import PlanDoc
 from expacity_engine.fitting import roof_points
+from expacity_engine.outlook import first_turn
 from expacity_engine.phrase import Phrase, from_data
 from expacity_engine.places import Place
 from expacity_engine.plans import Plan, read_plan, write_plan
@@ -34,8 +35,7 @@ def store(match: Match, player: Player, plan: str | Plan, *, guard: bool = False
     """
     limits.spend(match.tx, limits.ORDERS, player.id)
     seat, table = playing(match, player), match.table
-    seats = len(table.order)
-    turn = table.turn + ((table.order.index(seat.number) - table.turn) % seats + 1)
+    turn = first_turn(table, seat.number, table.turn + 1)
     if turn > table.rules.turns:
         raise Conflict("no-next-turn", Phrase("you have no later turn in this game to plan for"))
     study = match.tx.thoughts.of(_study, plan, match.state, seat.number)

@@ -90,12 +90,12 @@ def holdings(view: ViewDoc, you: YouDoc) -> Iterator[Block]:
 def prospects(view: ViewDoc, you: YouDoc) -> Iterator[Block]:
     """What the rivals stand to score, and which tiles may yet come."""
     rows = [
-        Row(rival["name"], Joined(", ", map(cards.roof_in_brief, rival["roofs"])), seat=seat)
-        for rival in view["players"]
-        if rival["roofs"] and (seat := rival["seat"]) != you["seat"]
+        Row(rival["name"], cards.roofs_in_brief(rival["roofs"]), seat=rival["seat"])
+        for rival in position.rivals(view)
+        if rival["roofs"]
     ]
     yield from _section(outlook.RIVALS_ROOFS, rows)
-    yield Paragraph(full_stop(Joined(": ", [outlook.UNSEEN, outlook.unseen_tiles(you)])))
+    yield Paragraph(full_stop(outlook.unseen_line(you)))
 
 
 def last_turn(view: ViewDoc) -> Iterator[Block]:

@@ -1,6 +1,7 @@
 """Pages to read: the illustrated rules, and the API's description."""
 
 import json
+from functools import cache
 from typing import Any
 
 from expacity_engine import limits
@@ -27,10 +28,7 @@ def rules(visit: Visit) -> Screen:
 
 @page("/docs")
 def api_docs(visit: Visit) -> Screen:
-    text = json.dumps(openapi.document())
-    for published, plain in _PLAIN_NAMES.items():
-        text = text.replace(published, plain)
-    document = json.loads(text)
+    document = _with_plain_names()
     groups: dict[str, list[tuple[str, str, Any]]] = {}
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
@@ -38,3 +36,11 @@ def api_docs(visit: Visit) -> Screen:
             groups.setdefault(group, []).append((method.upper(), path, operation))
     context = {"groups": groups, "components": document["components"]}
     return Screen("api.html", context | {"base": visit.tx.settings.public_url})
+
+
+@cache
+def _with_plain_names() -> Any:
+    text = json.dumps(openapi.document())
+    for published, plain in _PLAIN_NAMES.items():
+        text = text.replace(published, plain)
+    return json.loads(text)

@@ -189,8 +189,6 @@ def refusal_screen(refusal: Refusal) -> Screen:
         action = str(request.endpoint).removeprefix("pages.")
         why = action if action in ("join", "rematch") else "needed"
         return sign_in_screen(why, request.path, refusal.status)
-    if refusal.code == "bad-request" and request.method == "GET":
-        refusal.phrase = _NO_PAGE
     return Screen("refused.html", {"error": refusal, "is_gone": isinstance(refusal, SeatGone)})
 
 
@@ -201,6 +199,8 @@ def _reopen(again: Callable[..., object], **parts: str) -> Response:
 
 
 def _worded_for_a_page(error: Refusal) -> Text:
+    if error.code == "bad-request" and request.method == "GET":
+        return _NO_PAGE
     return error.phrase if isinstance(error, SeatGone) else _REWORDED.get(error.code, error.phrase)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from flask import Response
 
 from expacity_engine.phrase import Phrase
+from expacity_engine.wording import position
 
 from ..accounts import ownership
 from ..api.seats import Joining, Replacement, Substitute
@@ -32,9 +33,9 @@ _STEPS: dict[str, Callable[[Match, Player], None]] = {
 }
 """The use cases that need nothing but the game and the player."""
 _CONFIRMATIONS = {
-    "resign": Phrase("You have resigned."),
-    "keep-seat": Phrase("Your seat is no longer on offer."),
-    "stay": Phrase("You no longer ask to cancel."),
+    "resign": position.YOU_RESIGNED,
+    "keep-seat": position.OFFER_WITHDRAWN,
+    "stay": position.WISH_WITHDRAWN,
     "unplan": Phrase("Your plan is dropped."),
 }
 
@@ -65,7 +66,7 @@ def join(visit: Visit) -> Response | Context:
         ownership.heard_from(visit.tx, player)
     is_substitute = bool(visit.match.offered_to(player))
     seats.join(visit.match, player, entropy_of(visit))
-    return {"notice": Phrase("The seat is yours.")} if is_substitute else _back(visit)
+    return {"notice": position.SEAT_IS_YOURS} if is_substitute else _back(visit)
 
 
 @form("/games/<game>/decline", game, once=True)

@@ -3,17 +3,15 @@
 from expacity_engine.orders import Build, Claim, End, Keep, Order, Roof, Take, Zone
 from expacity_engine.places import Place
 from expacity_engine.told import ToldEvent
-from expacity_engine.wording.turns import by_turn
+from expacity_engine.wording.turns import by_turn, not_undone
 
 
 def latest_orders(events: list[ToldEvent], name: str) -> list[str]:
     """The orders that stand from this player's latest turn, as they could have been typed."""
     moves = [event for event in events if event["type"] != "resigned"]
     own = [turn for turn in by_turn(moves) if turn[0].get("name") == name]
-    steps: list[list[Order]] = []
-    for event in own[-1] if own else []:
-        steps = steps[:-1] if event["type"] == "undone" else [*steps, _orders(event)]
-    return [str(order) for step in steps for order in step]
+    standing = not_undone(own[-1]) if own else []
+    return [str(order) for event in standing for order in _orders(event)]
 
 
 def _orders(event: ToldEvent) -> list[Order]:
