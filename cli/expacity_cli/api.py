@@ -47,6 +47,13 @@ class Api:
         """One of `api_documents`. The caller knows which, and names it."""
         return self._read(self._try("GET", path, params=query))
 
+    def download(self, path: str) -> bytes:
+        """An answer that is no document."""
+        response = self._try("GET", path)
+        if response.status_code != 200:
+            self._read(response)
+        return response.content
+
     def send(self, method: str, path: str, body: Mapping[str, object] | None = None) -> Any:
         """Ask for a change. Fields that are None are left to the server's defaults."""
         given = body and {key: value for key, value in body.items() if value is not None}

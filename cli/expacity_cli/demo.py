@@ -21,7 +21,7 @@ from expacity_engine.phrase import Phrase
 
 from . import logins, screens, terminal, turns
 from .api import Api
-from .commands.lobby import entropy
+from .commands.options import entropy
 from .failures import Failure, NotReached, NotSignedIn
 from .files import once_closed, write_private
 from .session import RUNNING, Session

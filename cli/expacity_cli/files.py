@@ -64,6 +64,14 @@ def read_text(name: str) -> str:
     )
 
 
+def read_rule_set(name: str) -> str:
+    """A file's text, or else the name of a set that comes with the game."""
+    from expacity_engine.rulebook import SHIPPED
+
+    is_name = name.lower() in SHIPPED and not os.path.isfile(name)
+    return name.lower() if is_name else read_text(name)
+
+
 def write_private(path: Path, text: str) -> None:
     """Replace a file in one step, so that it is never half written or open to others."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

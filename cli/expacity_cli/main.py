@@ -27,6 +27,7 @@ COMMANDS = {
         "commands.account": "vacation",
         "commands.seats": "mute unmute back hand-over resign cancel",
     },
+    "With your club": {"commands.leagues": "league", "commands.clubs": "ratings hooks"},
     "Check a game": {"commands.records": "export verify"},
     "Try bots and cards": {"commands.arena": "arena balance"},
     "Your account": {

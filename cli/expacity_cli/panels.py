@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from expacity_engine.board import MARKS, Row, Span, flow, mark
 from expacity_engine.phrase import Joined, Phrase, Plural, Text
-from expacity_engine.wording import amounts, cards, full_stop, outlook, position
+from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position
 
 from . import screens
 from .terminal import cut, heading, rows_of, table, width, words, wrapped
@@ -67,6 +67,8 @@ def the_table(view: ViewDoc) -> Iterator[Panel]:
         full: list[Text] = [position.GOALS, *table(goals, "  ")]
         short = Joined(", ", (_lead(view, goal) for goal in view["goals"]))
         yield panel(Rank.OUTLOOK, _labelled(Phrase("Goals"), short), full)
+    if terms := list(clubs.terms(view)):
+        yield panel(Rank.OUTLOOK, Joined(" ", terms))
     if view["status"] != "running":
         return
     if you := view["you"]:

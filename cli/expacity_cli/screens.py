@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from expacity_engine.board import LETTERS, Span, layout, mark
 from expacity_engine.phases import PHASE_NAMES
 from expacity_engine.phrase import Joined, Listed, Moment, Phrase, Text
-from expacity_engine.wording import amounts, cards, full_stop, outlook, position
+from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position
 
 from . import terminal
 from .terminal import Line, heading, table, width, wrapped
@@ -24,6 +24,7 @@ def whole(view: ViewDoc) -> Iterator[Line]:
     """Everything about a game. What the player needs for a move comes last, nearest the prompt."""
     yield heading(_title(view))
     if view["tiles"] and view["turn"]:
+        yield from wrapped(clubs.terms(view))
         yield from ("", *_goals(view), "", *city(view), "", *_players(view))
     if view["status"] == "running":
         yield from wrapped(map(prospects, position.rivals(view)), "  ")
@@ -121,6 +122,8 @@ def _lobby(view: ViewDoc) -> Iterator[Phrase]:
             yield Phrase("Invitation to {who}: {fate}.", who=who, fate=fate)
         if url := seat.get("invite_url"):
             yield Phrase("To pass on, for the seat of {name}: {url}", name=seat["name"], url=url)
+    yield from clubs.terms(view)
+    yield clubs.forecast(view["turns"], view["options"]["turn_time"])
     own = view["you"]["seat"] if view["you"] else None
     if own == 0:
         yield Phrase("You can 'expacity replace' someone, or 'expacity start' without the rest.")

@@ -127,6 +127,12 @@ def nothing_waits(answer: GamesDoc) -> Iterator[Phrase]:
         yield Phrase("No turn waits for you. 'expacity play' stays open for the next.")
     for game in filter(invited, answer["games"]):
         yield Phrase("You are invited: 'expacity join {game}', or decline.", game=game["id"])
+    yield from league_invitations(answer)
+
+
+def league_invitations(answer: GamesDoc) -> Iterator[Phrase]:
+    for league in answer.get("invited_to", []):
+        yield Phrase("A league invites you: see 'expacity league show {id}'.", id=league["id"])
 
 
 def bounce_warning(answer: GamesDoc | MeDoc) -> Iterator[Phrase]:

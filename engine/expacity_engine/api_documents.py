@@ -13,6 +13,8 @@ SeatState = Literal["open", "invited", "joined", "declined", "expired"]
 InvitationState = Literal["queued", "sent", "held", "bounced"]
 Absence = Literal["resigned", "away", "vacation"]
 Leaving = Literal["cancel", "resign"]
+MemberState = Literal["invited", "joined", "declined", "expired"]
+HookKind = Literal["discord", "slack", "ntfy", "json"]
 
 
 class OptionsDoc(TypedDict):
@@ -20,7 +22,14 @@ class OptionsDoc(TypedDict):
     on_timeout: str
     advice: bool
     public: bool
+    rated: bool
     rules: str
+
+
+class LeagueNameDoc(TypedDict):
+    id: str
+    name: str
+    season: int
 
 
 class TenureDoc(TypedDict):
@@ -64,6 +73,7 @@ class ViewDoc(PositionDoc):
     `seats` is by seat number, and `timezone` and `muted` are the caller's own. `finished_at` is
     when it ended or was cancelled. `handing_over` is the caller's offer to a substitute.
     `ends_with` lists which of `cancel` and `resign`, from the caller, would end the game at once.
+    `rooms` has the kind of each hook that posts its turns to a shared room.
     """
 
     id: str
@@ -77,6 +87,8 @@ class ViewDoc(PositionDoc):
     seats: list[SeatingDoc]
     handing_over: InvitedDoc | None
     ends_with: list[Leaving]
+    league: LeagueNameDoc | None
+    rooms: list[HookKind]
 
 
 class HintDoc(TypedDict):
@@ -104,12 +116,18 @@ class ListedDoc(TypedDict):
     players: list[str]
     scores: list[int]
     winners: list[str]
+    rated: bool
+    league: str | None
 
 
 class GamesDoc(TypedDict):
-    """`timezone` and `bounce` are the caller's, as in `/me`."""
+    """`timezone` and `bounce` are the caller's, as in `/me`.
+
+    `invited_to` is there while leagues await the caller's answer.
+    """
 
     games: list[ListedDoc]
+    invited_to: NotRequired[list[LeagueNameDoc]]
     timezone: str
     bounce: str | None
 
@@ -179,6 +197,8 @@ class MeDoc(TypedDict):
     receipts: bool
     timezone: str
     quiet: str
+    discord: str | None
+    slack: str | None
     vacation_until: str | None
     vacation_days_left: float
 

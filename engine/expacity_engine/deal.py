@@ -1,5 +1,7 @@
 """Setting a game up: its creation and the deal."""
 
+from collections.abc import Sequence
+
 from .cards import HeightCap, RuleSet
 from .dice import MAX_SEED, commitment, draw
 from .events import Created, Event, Joined, Started
@@ -13,13 +15,19 @@ LOGIC = 1
 MIN_SEATS = 2
 
 
-def create(rules: RuleSet, seats: int, seed: str, height_cap: HeightCap = "own") -> Created:
-    """A game's first event."""
+def create(
+    rules: RuleSet,
+    seats: int,
+    seed: str,
+    height_cap: HeightCap = "own",
+    order: Sequence[int] | None = None,
+) -> Created:
+    """A game's first event. Without an `order` of turns, the dice choose who starts."""
     if not MIN_SEATS <= seats <= MAX_SEATS:
         raise ValueError(f"a game has {MIN_SEATS} to {MAX_SEATS} players")
     if len(seed.encode()) > MAX_SEED:
         raise ValueError(f"a seed has at most {MAX_SEED} bytes")
-    return Created(rules, LOGIC, height_cap, seats, commitment(seed), seed)
+    return Created(rules, LOGIC, height_cap, seats, commitment(seed), seed, order)
 
 
 def deal(state: State) -> Started:
@@ -28,15 +36,21 @@ def deal(state: State) -> Started:
     seats = sorted(seat for seat, _ in state.entropy)
     if len(seats) < MIN_SEATS:
         raise ValueError(f"a game needs {MIN_SEATS} players to start")
-    first = seats.index(int(draw(state, "start", map(str, seats), 1)[0]))
     size = rules.pieces.hand
     tiles = draw(state, "hands", state.bag, size * len(seats))
     return Started(
-        order=seats[first:] + seats[:first],
+        order=_order_of_turns(state, seats),
         goals=draw(state, "goals", rules.goals, rules.pieces.goals),
         hands=[tiles[start : start + size] for start in range(0, len(tiles), size)],
         deck=draw(state, "deck", rules.contracts, len(rules.contracts)),
     )
+
+
+def _order_of_turns(state: State, seats: list[int]) -> list[int]:
+    if state.pinned_order:
+        return [seat for seat in state.pinned_order if seat in seats]
+    first = seats.index(int(draw(state, "start", map(str, seats), 1)[0]))
+    return seats[first:] + seats[:first]
 
 
 def opening(

@@ -42,7 +42,10 @@ class Award(TypedDict):
 
 @dataclass(slots=True)
 class Created:
-    """A game exists. Its cards, the version of the rules' logic and its seed are pinned."""
+    """A game exists. Its cards, the version of the rules' logic and its seed are pinned.
+
+    So is the `order` of turns, if the dice are not to choose who starts. Only then is it stored.
+    """
 
     rules: RuleSet
     logic: int
@@ -50,6 +53,7 @@ class Created:
     seats: int
     commitment: str
     seed: str
+    order: Sequence[int] | None = None
 
 
 @dataclass(slots=True)
@@ -166,6 +170,13 @@ class Resigned:
 
 
 @dataclass(slots=True)
+class Resumed:
+    """A substitute took up a seat that had resigned, and it can win again."""
+
+    seat: int
+
+
+@dataclass(slots=True)
 class Finished:
     """The last turn is over, and the goals are scored."""
 
@@ -182,4 +193,4 @@ class Cancelled:
 
 Undoable = Zoned | Took | Built | KeptContract | Claimed
 Move = Undoable | Roofed | Ended | KeptTile | Undone
-Event = Created | Joined | Left | Started | Move | Resigned | Finished | Cancelled
+Event = Created | Joined | Left | Started | Move | Resigned | Resumed | Finished | Cancelled

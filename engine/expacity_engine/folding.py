@@ -31,6 +31,7 @@ def fold(events: Sequence[ev.Event]) -> State:
         bag=rules.turns,
     )
     state = State(table, [Hand() for _ in seats], list(rules.tiles), created.seed)
+    state.pinned_order = tuple(created.order or ())
     return advance(state, events[1:])
 
 
@@ -170,6 +171,10 @@ def _resigned(state: State, event: ev.Resigned) -> None:
     state.table.players[event.seat].resigned = True
 
 
+def _resumed(state: State, event: ev.Resumed) -> None:
+    state.table.players[event.seat].resigned = False
+
+
 def _finished(state: State, event: ev.Finished) -> None:
     table = state.table
     table.status, table.awards, table.winners = "finished", (*event.awards,), (*event.winners,)
@@ -222,6 +227,7 @@ _EFFECTS: dict[type, Callable[[State, Any], None]] = {
     ev.KeptTile: _kept_tile,
     ev.Undone: _undone,
     ev.Resigned: _resigned,
+    ev.Resumed: _resumed,
     ev.Finished: _finished,
     ev.Cancelled: _cancelled,
 }

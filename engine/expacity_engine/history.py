@@ -14,7 +14,7 @@ NameAt = Callable[[int, int], str]
 """Who held a seat at an event: `name_at(seat, seq)`."""
 
 _OPEN = {
-    "created": ("logic", "height_cap", "seats", "commitment"),
+    "created": ("logic", "height_cap", "seats", "commitment", "order"),
     "joined": ("seat",),
     "left": ("seat",),
     "started": ("order", "goals"),
@@ -28,6 +28,7 @@ _OPEN = {
     "kept-tile": ("seat",),
     "undone": ("seat",),
     "resigned": ("seat",),
+    "resumed": ("seat",),
     "finished": ("awards", "winners"),
     "cancelled": ("reason",),
 }
@@ -92,7 +93,7 @@ def _told(entry: Entry, data: Data, name_at: NameAt, language: Language) -> Told
 def _redacted(data: Data, seat: int | None) -> Data:
     if seat is not None and data.get("seat") == seat:
         return data
-    seen = {field: data[field] for field in ("type", "v", *_OPEN[data["type"]])}
+    seen = {field: data[field] for field in ("type", "v", *_OPEN[data["type"]]) if field in data}
     if data["type"] == "started" and seat in data["order"]:
         seen["hand"] = data["hands"][data["order"].index(seat)]
     return seen

@@ -26,6 +26,7 @@ TYPES: dict[str, tuple[Callable[..., ev.Event], int]] = {
     "kept-tile": (ev.KeptTile, 1),
     "undone": (ev.Undone, 1),
     "resigned": (ev.Resigned, 1),
+    "resumed": (ev.Resumed, 1),
     "finished": (ev.Finished, 1),
     "cancelled": (ev.Cancelled, 1),
 }
@@ -56,6 +57,8 @@ def encode(event: ev.Event) -> Data:
     data: Data = {field: getattr(event, field) for field in event.__match_args__}
     if isinstance(event, ev.Created):
         data["rules"] = rules_to_data(event.rules)
+        if event.order is None:
+            del data["order"]
     return {"type": name, "v": version, **data}
 
 

@@ -80,7 +80,15 @@ def _creation(told: ev.Event) -> ev.Created:
         raise BadRecord(
             Phrase("its 'seed' must be one line of at most {most} bytes", most=MAX_SEED)
         )
-    return create(told.rules, told.seats, told.seed, told.height_cap)
+    if told.order is not None and not _is_order_of(told.order, told.seats):
+        raise BadRecord(Phrase("its 'order' must name each seat once"))
+    return create(told.rules, told.seats, told.seed, told.height_cap, told.order)
+
+
+def _is_order_of(order: object, seats: int) -> bool:
+    if not isinstance(order, list) or any(type(seat) is not int for seat in order):
+        return False
+    return sorted(order) == list(range(seats))
 
 
 def _expected(state: State, told: ev.Event) -> list[ev.Event]:
@@ -106,9 +114,13 @@ def _expected(state: State, told: ev.Event) -> list[ev.Event]:
         case ev.Started():
             if len(state.entropy) < MIN_SEATS:
                 raise BadRecord(Phrase("a game needs {least} players to start", least=MIN_SEATS))
-            return [deal(state)]
+            started = deal(state)
+            if state.pinned_order and told.order != started.order:
+                why = Phrase("its 'order' is not {order}, which event 1 pins", order=started.order)
+                raise BadRecord(why)
+            return [started]
     _check_seat(state, told)
-    if isinstance(told, ev.Joined | ev.Left | ev.Resigned):
+    if isinstance(told, ev.Joined | ev.Left | ev.Resigned | ev.Resumed):
         return [told]
     try:
         events = decide(state, told.seat, read_order(_order_text(told).lower(), table.rules))
@@ -122,7 +134,9 @@ def _expected(state: State, told: ev.Event) -> list[ev.Event]:
     return events
 
 
-def _check_seat(state: State, told: ev.Joined | ev.Left | ev.Resigned | ev.Move) -> None:
+def _check_seat(
+    state: State, told: ev.Joined | ev.Left | ev.Resigned | ev.Resumed | ev.Move
+) -> None:
     seat, players = told.seat, state.table.players
     if type(seat) is not int or not 0 <= seat < len(players):
         raise BadRecord(Phrase("there is no seat {seat}", seat=excerpt(seat)))
@@ -140,6 +154,8 @@ def _check_seat(state: State, told: ev.Joined | ev.Left | ev.Resigned | ev.Move)
         raise BadRecord(Phrase("seat {seat} never joined", seat=seat))
     elif isinstance(told, ev.Resigned) and players[seat].resigned:
         raise BadRecord(Phrase("seat {seat} has resigned already", seat=seat))
+    elif isinstance(told, ev.Resumed) and not players[seat].resigned:
+        raise BadRecord(Phrase("seat {seat} has not resigned", seat=seat))
 
 
 def _order_text(move: ev.Move) -> str:

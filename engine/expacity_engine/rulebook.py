@@ -28,6 +28,8 @@ from .places import read_place
 MAX_TOML = 48_000
 MAX_TILES = 120
 MAX_SEATS = 4
+SHIPPED = ("standard", "short")
+"""The rule sets that can be asked for by name."""
 
 _ID = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _MAX_ID = 24
@@ -52,9 +54,9 @@ _RANGES = {
 Row = TypeVar("Row", Pieces, Modifier, Contract, Need, Goal)
 
 
-def standard_toml() -> str:
-    """The standard set as a file to start one's own from."""
-    return Path(__file__).with_name("standard.toml").read_text(encoding="utf-8")
+def shipped_toml(name: str = "standard") -> str:
+    """One of `SHIPPED`, as a file to start one's own from."""
+    return Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8")
 
 
 def rules_page() -> str:
@@ -67,7 +69,23 @@ def rules_page() -> str:
 @cache
 def standard_rules() -> RuleSet:
     """The set that new games use unless they bring their own."""
-    return read_rules(standard_toml())
+    return read_rules(shipped_toml())
+
+
+def choose_rules(text: str | None) -> RuleSet:
+    """The set that a text names, or else describes in TOML. Raises `BadRules`."""
+    if text is None:
+        return standard_rules()
+    if (name := text.strip().lower()) in SHIPPED:
+        return read_rules(shipped_toml(name))
+    if _ID.fullmatch(name):
+        fault = Phrase(
+            "no rule set is called '{name}'; name one of {names}, or give your own in TOML",
+            name=excerpt(name),
+            names=", ".join(SHIPPED),
+        )
+        raise BadRules(fault)
+    return read_rules(text)
 
 
 def read_rules(toml: str) -> RuleSet:

@@ -97,11 +97,13 @@ class State:
     """Each seat that has joined, and the text that it added to the seed."""
     steps: tuple[tuple[Undoable, int], ...] = ()
     """What `undo` can take back, each with the actions that were left before it."""
+    pinned_order: tuple[int, ...] = ()
+    """The order of turns, if the game's creation fixed it."""
 
     def copy(self) -> "State":
         return State(
             self.table.copy(), [hand.copy() for hand in self.hands], self.bag.copy(),
-            self.seed, self.deck.copy(), self.entropy, self.steps,
+            self.seed, self.deck.copy(), self.entropy, self.steps, self.pinned_order,
         )  # fmt: skip
 
 

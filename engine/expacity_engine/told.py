@@ -18,6 +18,7 @@ EventType = Literal[
     "kept-tile",
     "undone",
     "resigned",
+    "resumed",
     "finished",
     "cancelled",
 ]

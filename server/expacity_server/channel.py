@@ -33,6 +33,17 @@ class Rejected(Undelivered):
     """The recipient does not exist, or takes nothing any more."""
 
 
+class Postponed(Undelivered):
+    """The channel itself says when to try again, and will say when to give up.
+
+    With no reason, the message was not even tried.
+    """
+
+    def __init__(self, until: float, reason: str = "") -> None:
+        super().__init__(reason)
+        self.until = until
+
+
 @dataclass
 class Item:
     """One notice on its way. It has a `match` if it is about a game that its reader may see."""
@@ -56,7 +67,7 @@ class Channel(ABC, Generic[Draft]):
     """Words notices and sends them. Only `draft` and `send` have to be written."""
 
     name: ClassVar[str]
-    """What its rows of `Destination` and `Delivery` call it."""
+    """What its rows of `Delivery` call it."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -66,8 +77,11 @@ class Channel(ABC, Generic[Draft]):
         return True
 
     @abstractmethod
-    def draft(self, tx: Transaction, parcel: Parcel) -> Draft:
-        """Gather all that the message needs. The transaction only reads."""
+    def draft(self, tx: Transaction, parcel: Parcel) -> Draft | None:
+        """Gather all that the message needs, or drop it. The transaction only reads.
+
+        It may raise `Postponed`.
+        """
 
     def seal(self, tx: Transaction, draft: Draft) -> None:
         """Store the message's secrets, in the transaction that leases it for each try."""
@@ -78,6 +92,9 @@ class Channel(ABC, Generic[Draft]):
 
     def accepted(self, tx: Transaction, draft: Draft) -> None:
         """Note what the message has told."""
+
+    def postponed(self, tx: Transaction, draft: Draft) -> None:
+        """Note that `send` has raised `Postponed`."""
 
     def rejected(self, tx: Transaction, draft: Draft, reason: str) -> None:
         """Note that its address refuses for good."""

@@ -45,6 +45,9 @@ SHARED_CONFIRMATIONS = Rate(Phrase("shared codes that confirm an address"), 1, H
 ADDRESS_CHANGES = Rate(Phrase("changes of address"), 10, DAY)
 NEW_GAMES = Rate(Phrase("new games"), 100, DAY)
 INVITATIONS = Rate(Phrase("invitations"), 60, DAY)
+NEW_LEAGUES = Rate(Phrase("new leagues"), 10, DAY)
+LATER_INVITATIONS = Rate(Phrase("changes to the players of leagues"), 200, DAY)
+HOOK_CHANGES = Rate(Phrase("new hooks and trial posts"), 30, HOUR)
 GUEST_INVITATIONS = Rate(
     Phrase("invitations to an address that has not answered"), 5, 30 * DAY, is_always_on=True
 )

@@ -14,6 +14,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL
 
 from .addresses import read_address
+from .origins import Origin, read_origins
 from .refusals import CannotStart
 from .settings_file import SettingsFile
 from .times import read_duration
@@ -58,6 +59,12 @@ class Settings(BaseSettings):
     signup: Literal["open", "invitation", "closed"] = "open"
     proxies: int = Field(default=0, ge=0, le=10)
     metrics_token: str | None = Field(default=None, min_length=16, repr=False)
+    hook_hosts: str = "discord.com,hooks.slack.com,ntfy.sh"
+    """The only hosts that hooks may name, or `off`."""
+
+    @property
+    def hook_origins(self) -> list[Origin]:
+        return read_origins(self.hook_hosts)
 
     @property
     def mail_folder(self) -> Path | None:
@@ -79,6 +86,12 @@ class Settings(BaseSettings):
         if os.path.isfile(home):
             raise ValueError("it names a file, and must name a folder")
         return home
+
+    @field_validator("hook_hosts")
+    @classmethod
+    def _are_origins(cls, text: str) -> str:
+        read_origins(text)
+        return text
 
     @field_validator("tick", mode="before")
     @classmethod

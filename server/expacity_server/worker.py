@@ -13,6 +13,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.interval import IntervalTrigger
 
 from .delivery import pauses, sender
+from .hooks.channel import HookChannel
 from .host import Host
 from .inbox.poller import Poller
 from .jobs import bot_turns, pruning, recovery, reminders
@@ -20,7 +21,7 @@ from .jobs.deadlines import Timekeeper
 from .mail.channel import MailChannel
 from .store.database import FAILURES
 
-CHANNELS = (MailChannel,)
+CHANNELS = (MailChannel, HookChannel)
 """Each has a thread of its own, so one that fails delays no other."""
 BOT_TICK = 0.25
 """Bots look this often however slow the tick is, since someone may be waiting at a prompt."""
@@ -109,6 +110,7 @@ def working(host: Host) -> Iterator[None]:
     with ExitStack() as stack:
         worker.every(min(tick, BOT_TICK), bot_turns.move_one)
         worker.every(tick, reminders.remind_one)
+        worker.every(tick, reminders.attend_to_league)
         worker.every(recovery.EVERY, recovery.retry_all)
         worker.every(pruning.EVERY, pruning.prune_some)
         for channel in CHANNELS:

@@ -10,8 +10,8 @@ from expacity_engine.rulebook import (
     MAX_TOML,
     rules_from_data,
     rules_to_data,
+    shipped_toml,
     standard_rules,
-    standard_toml,
 )
 from tests.support.cities import NAMES, after, city, refusal, worded, you
 from tests.support.random_games import SMALL_SET, random_moves
@@ -122,7 +122,7 @@ def test_an_odd_set_plays_to_the_end(odd, seats):
 
 @pytest.mark.parametrize(("old", "new"), [("\n", "\r\n"), ("\n", "\r"), (" ", "\u00a0")])
 def test_a_file_reads_the_same_from_any_editor(old, new):
-    saved = "\ufeff" + standard_toml().replace(old, new)
+    saved = "\ufeff" + shipped_toml().replace(old, new)
     assert rules_to_data(read_rules(saved)) == rules_to_data(standard_rules())
 
 

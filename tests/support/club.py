@@ -132,6 +132,8 @@ class Club:
         self.timekeeper.beat(self.now)
         while reminders.remind_one(self.host) or bot_turns.move_one(self.host):
             pass
+        while reminders.attend_to_league(self.host):
+            pass
 
     def wait(self, duration):
         """Let time pass with the server up, then tick. `duration` is seconds, or like `3d`."""

@@ -18,7 +18,17 @@ if TYPE_CHECKING:
     from expacity_engine.api_documents import DoneDoc, MeDoc
 
 
-SETTINGS = ("name", "email", "mail", "receipts", "timezone", "quiet", "autokeep")
+SETTINGS = (
+    "name",
+    "email",
+    "mail",
+    "receipts",
+    "timezone",
+    "quiet",
+    "autokeep",
+    "discord",
+    "slack",
+)
 
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
@@ -41,6 +51,7 @@ def set_(
       expacity set mail digest            each, digest or off
       expacity set receipts off           none for a reply that plays a turn
       expacity set email ann@example.org  takes effect once confirmed
+      expacity set slack U012AB3CD        or discord: be mentioned in rooms
       expacity set name Ann Lee
     """
     session, name, typed = session_of(ctx), name.lower(), " ".join(value)

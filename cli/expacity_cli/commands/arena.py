@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from expacity_engine import BadRules, read_rules
+from expacity_engine import BadRules
 from expacity_engine.cards import HeightCap, RuleSet
 from expacity_engine.deal import MIN_SEATS
-from expacity_engine.rulebook import MAX_SEATS, standard_rules
+from expacity_engine.rulebook import MAX_SEATS, choose_rules
 
 from ..failures import Failure, WrongUsage
-from ..files import read_text
+from ..files import read_rule_set
 from ..session import session_of
 
 MAX_GAMES = 100_000
@@ -20,7 +20,7 @@ Games = Annotated[
     int, typer.Option(min=1, max=MAX_GAMES, metavar="N", help="How many games, at least.")
 ]
 Rules = Annotated[
-    str | None, typer.Option("--rules", metavar="FILE", help="Play with your own cards.")
+    str | None, typer.Option("--rules", metavar="FILE", help="Your own cards, or: short.")
 ]
 Cap = Annotated[HeightCap, typer.Option(help="Whose roofs raise the height limit.")]
 Seed = Annotated[str, typer.Option(metavar="TEXT", help="The same seed plays the same games.")]
@@ -104,6 +104,6 @@ def balance(
 
 def _rules(file: str | None) -> RuleSet:
     try:
-        return standard_rules() if file is None else read_rules(read_text(file))
+        return choose_rules(None if file is None else read_rule_set(file))
     except BadRules as error:
         raise Failure(f"{file}: {error}") from None

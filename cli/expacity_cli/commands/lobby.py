@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import os
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from expacity_engine.phrase import Joined, Phrase, Text
+from expacity_engine.wording import clubs
 from expacity_engine.wording.position import seat_goes_to
 
 from .. import game_ids, screens, terminal
 from ..failures import Failure
-from ..files import read_text
+from ..files import read_rule_set
 from ..session import WAITING, Session, being, invited, session_of
+from . import options
+from .options import Entropy, entropy
 
 if TYPE_CHECKING:
-    from expacity_engine.api_documents import DoneDoc, ViewDoc
+    from expacity_engine.api_documents import DoneDoc, GamesDoc, ViewDoc
 
 
 _QUOTE_NAMES = Phrase("Put quotes around a name with a space.")
@@ -25,37 +27,25 @@ Game = Annotated[
     str | None,
     typer.Argument(metavar="[GAME]", show_default=False, autocompletion=game_ids.complete),
 ]
-Entropy = Annotated[
-    str | None,
-    typer.Option("--entropy", metavar="TEXT", help="Mixed into each draw; random if left out."),
-]
-
-
-def entropy(given: str | None = None) -> str:
-    """The player's own share in the shuffle, which keeps the host from choosing the deal."""
-    return given or os.urandom(16).hex()
 
 
 def new(
     ctx: typer.Context,
     who: Annotated[list[str], typer.Argument(metavar="WHO...", show_default=False)],
-    turn_time: Annotated[str, typer.Option(metavar="TIME", help="Such as 12h or 3d.")] = "3d",
-    on_timeout: Annotated[
-        Literal["bot", "wait"], typer.Option(help="Who or what finishes a late turn.")
-    ] = "bot",
-    height_cap: Annotated[
-        Literal["own", "city"], typer.Option(help="Whose roofs raise your height limit.")
-    ] = "own",
+    turn_time: options.TurnTime = "3d",
+    on_timeout: options.OnTimeout = "bot",
+    height_cap: options.HeightCap = "own",
     advice: Annotated[bool, typer.Option(help="Allow hints.")] = True,
-    public: Annotated[bool, typer.Option("--public", help="Let anyone watch.")] = False,
-    rules: Annotated[str | None, typer.Option(metavar="FILE", help="Your own cards.")] = None,
+    public: options.Public = False,
+    rated: options.Rated = False,
+    rules: options.Rules = None,
     share: Entropy = None,
 ) -> None:
     """Start a game with one to three others, and print its id.
 
     \b
       expacity new bot:easy
-      expacity new bob cy@example.org --turn-time 12h
+      expacity new bob cy@example.org --turn-time 12h --rules short
       expacity new "Eva Szucs <eva@example.org>" by:link
       expacity new anyone anyone --public
 
@@ -71,7 +61,8 @@ def new(
         "height_cap": height_cap,
         "advice": advice,
         "public": public,
-        "rules": None if rules is None else read_text(rules),
+        "rated": rated or None,
+        "rules": None if rules is None else read_rule_set(rules),
         "entropy": entropy(share),
     }
     try:
@@ -102,9 +93,14 @@ def join(ctx: typer.Context, game: Game = None, share: Entropy = None) -> None:
       expacity join brisk-otter
     """
     session = session_of(ctx)
+    if league := _league_meant(session, game):
+        from . import leagues
+
+        return leagues.join(ctx, league, share)
     path = _invitation(session, game)
     view: ViewDoc = session.api.send("POST", f"{path}/join", {"entropy": entropy(share)})
     session.report(view, Phrase("You have joined {game}.", game=view["id"]), *_what_next(view))
+    return None
 
 
 def decline(ctx: typer.Context, game: Game = None) -> None:
@@ -114,8 +110,13 @@ def decline(ctx: typer.Context, game: Game = None) -> None:
       expacity decline brisk-otter
     """
     session = session_of(ctx)
+    if league := _league_meant(session, game):
+        from . import leagues
+
+        return leagues.decline(ctx, league)
     answer: DoneDoc = session.api.send("POST", f"{_invitation(session, game)}/decline")
     session.report(answer, answer["message"])
+    return None
 
 
 def replace(
@@ -147,6 +148,16 @@ def start(ctx: typer.Context) -> None:
     session.report(view, *_what_next(view))
 
 
+def _league_meant(session: Session, game: str | None) -> str | None:
+    """The league that is named, or with no name, the one invitation if it is a league's."""
+    typed = game or session.game
+    listed: GamesDoc = session.api.get("/games")
+    leagues = [league["id"] for league in listed.get("invited_to", [])]
+    if typed:
+        return typed.lower() if typed.lower() in leagues else None
+    return leagues[0] if len(leagues) == 1 and not any(map(invited, listed["games"])) else None
+
+
 def _invitation(session: Session, game: str | None) -> str:
     session.game = session.game if game is None else game
     return session.path(invited, lack=Phrase("You have no invitation"))
@@ -170,4 +181,5 @@ def _what_next(view: ViewDoc) -> list[Text]:
     else:
         news = Phrase("The game is on. {name} is to move.", name=view["to_move"])
     see = Phrase("See it with 'expacity board --game {game}'.", game=view["id"])
-    return [Joined(" ", [news, see])]
+    length = clubs.forecast(view["turns"], view["options"]["turn_time"])
+    return [*clubs.terms(view), length, Joined(" ", [news, see])]

@@ -4,15 +4,15 @@ from typing import Annotated
 
 import typer
 
-from expacity_engine import BadRules, read_rules
+from expacity_engine import BadRules
 from expacity_engine.documents import describe_cards
 from expacity_engine.errors import about
 from expacity_engine.phrase import Phrase
-from expacity_engine.rulebook import rules_page, standard_toml
+from expacity_engine.rulebook import choose_rules, rules_page, shipped_toml
 
 from .. import reports, terminal
 from ..failures import Failure, WrongUsage
-from ..files import read_text
+from ..files import read_rule_set
 from ..session import session_of
 
 
@@ -42,6 +42,7 @@ def cards(
     \b
       expacity cards                     the standard set
       expacity cards --game brisk-otter  the set that a game is played with
+      expacity cards --rules short       the set for a game of 36 turns
       expacity cards --toml > mine.toml  a file to type your own cards into
       expacity cards --rules mine.toml   check that file
     """
@@ -49,12 +50,12 @@ def cards(
     if toml + (file is not None) + (session.game is not None) > 1:
         raise WrongUsage(Phrase("Give only one of --toml, --rules and --game."))
     if toml:
-        terminal.say(*standard_toml().splitlines())
+        terminal.say(*shipped_toml().splitlines())
     elif session.game is not None:
         session.show(session.api.get(f"{session.path()}/cards"), reports.cards)
     else:
         try:
-            chosen = read_rules(standard_toml() if file is None else read_text(file))
+            chosen = choose_rules(None if file is None else read_rule_set(file))
         except BadRules as error:
             raise Failure(about(str(file), error.phrase)) from None
         session.show(describe_cards(chosen, terminal.language), reports.cards)

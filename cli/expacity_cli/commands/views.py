@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from expacity_engine.phrase import Joined, Listed, Phrase
-from expacity_engine.wording import position
+from expacity_engine.wording import clubs, position
+from expacity_engine.wording.cards import remarked
 
 from .. import frames, game_ids, reports, screens, terminal, turns
 from ..failures import Failure, NotReached, WrongUsage
-from ..session import Session, my_turn, session_of
+from ..session import Session, league_invitations, my_turn, session_of
 
 if TYPE_CHECKING:
     from expacity_engine.api_documents import GamesDoc, LegalDoc, ListedDoc, ViewDoc
@@ -42,6 +43,7 @@ def games(
         return
     answer = session.games(scope="open" if open_ else "public" if public else "mine", page=page)
     session.show(answer, listing)
+    terminal.tell(*league_invitations(answer))
     if not answer["games"]:
         terminal.tell(Phrase("There are no games here. Start one with 'expacity new WHO'."))
     elif len(answer["games"]) >= game_ids.PAGE:
@@ -176,7 +178,8 @@ def listing(answer: GamesDoc) -> Iterator[str]:
     rows = []
     for game in answer["games"]:
         players = Joined(", ", position.listed_players(game))
-        rows.append((game["id"], _state(game, answer["timezone"]), players))
+        rated = clubs.IS_RATED if game.get("rated") else None
+        rows.append((game["id"], remarked(_state(game, answer["timezone"]), rated), players))
     yield from terminal.table(rows)
 
 

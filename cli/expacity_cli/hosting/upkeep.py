@@ -52,19 +52,20 @@ def copy_to(url: Annotated[str, typer.Argument(help="An empty database.")]) -> N
 
 @admin.command()
 def check() -> None:
-    """Replay every game and compare it with what is stored. Exits with 1 if anything is wrong."""
+    """Replay every game and rating, and compare with what is stored. Exits with 1 on a fault."""
     from expacity_server.operations import audit
 
     with opened_host(as_it_is=True) as host:
         troubles, games = list(audit.check_file(host)), audit.game_ids(host)
         with _progress(games, "Checking") as each:
             troubles += [f"{game}: {why}" for game in each if (why := audit.check(host, game))]
+        troubles += audit.check_ratings(host)
     _report(troubles, f"Games checked: {len(games)}. Faults found: {len(troubles)}.", troubles)
 
 
 @admin.command()
 def rebuild() -> None:
-    """Remake what is derived from each game's log, and bring mended games back into play."""
+    """Remake what is derived from the logs, ratings too, and bring mended games back into play."""
     from expacity_server.operations import audit
     from expacity_server.store.log import DamagedLog
 
@@ -76,8 +77,9 @@ def rebuild() -> None:
                     changes.append(f"{game}: {change}")
             except DamagedLog as damage:
                 damaged.append(f"{game}: set aside, because {damage.cause}")
+        remade = audit.rebuild_ratings(host)
     total = f"Games changed: {len(changes)}. Games set aside: {len(damaged)}."
-    _report(changes + damaged, total, damaged)
+    _report(changes + remade + damaged, total, damaged)
 
 
 def _progress(games: list[str], label: str) -> AbstractContextManager[Iterable[str]]:

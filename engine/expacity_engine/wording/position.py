@@ -11,6 +11,7 @@ from .cards import remarked
 
 if TYPE_CHECKING:
     from ..api_documents import Absence, InvitedDoc, ListedDoc, SeatingDoc, SeatState, ViewDoc
+    from ..club_documents import MemberDoc
     from ..documents import PlayerDoc, PositionDoc, YouDoc
 
 CITY = Phrase("The city")
@@ -123,7 +124,7 @@ def result(position: PositionDoc) -> Phrase:
     return who_won(position["winners"]) if position["winners"] else Phrase("Nobody won")
 
 
-def seat_name(seat: SeatingDoc) -> Text:
+def seat_name(seat: SeatingDoc | MemberDoc) -> Text:
     """For whoever invited them, as they were typed: "bob (Bob@example.org)"."""
     typed = seat.get("invited_as", seat["name"])
     return (

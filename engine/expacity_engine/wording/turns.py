@@ -45,6 +45,7 @@ _PLAIN_DEEDS = {
     "kept-tile": Phrase("kept a tile"),
     "undone": Phrase("took back the last order"),
     "resigned": Phrase("resigned"),
+    "resumed": Phrase("took up the seat that had resigned"),
 }
 
 

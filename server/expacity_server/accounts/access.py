@@ -16,7 +16,7 @@ from ..notices.kinds import NewLink, SignInCode, Welcome
 from ..notices.posting import post, promised
 from ..people import names, players, tokens
 from ..refusals import Conflict, Forbidden, Invalid, TooFast, concerning
-from ..store.tables import Player, Token
+from ..store.tables import Hook, Player, Token
 from . import ownership
 
 
@@ -147,6 +147,7 @@ def sign_in(
         if not token.address or token.address != player.pending_email:
             raise tokens.bad_code()
         tx.delete(Token, player_id=player.id)  # Someone else may have signed up with this address.
+        tx.delete(Hook, owner_id=player.id)
         player = ownership.adopt(tx, player, token.address)
     ownership.heard_from(tx, player)
     if held_as and is_joined_on_sign_in(held_as, player) and tx.get(Player, id=held_as.id):

@@ -4,6 +4,7 @@ from sqlmodel import col
 
 from expacity_engine.phrase import Phrase
 
+from ..clubs import leaving
 from ..games import lobby
 from ..games.match import PRESENT, Match
 from ..host import Transaction
@@ -23,12 +24,13 @@ _REFERENCES = (
     (StoredNotice, "other_id"),
     (Token, "player_id"),
 )
-"""Other addresses and channels are not among them: someone else may have set those."""
+"""Other addresses and own hooks are not among them: someone else may have set those."""
 
 
 def merge(tx: Transaction, gone: Player, kept: Player) -> None:
     """All that was `gone`'s is `kept`'s, its tokens too. `kept` keeps its name and settings."""
     tx.seize(gone)
+    leaving.merge(tx, gone, kept)
     for game in sorted(_games_of(tx, gone) & _games_of(tx, kept)):
         _free_one_seat(Match.load(tx, game), gone, kept)
     for model, column in _REFERENCES:
@@ -48,7 +50,7 @@ def _free_one_seat(match: Match, gone: Player, kept: Player) -> None:
     """Nobody holds two seats at a table. The one that matters less is given up."""
     tx, status = match.tx, match.table.status
     if offered := match.offered_to(gone) or match.offered_to(kept):
-        tx.update(offered, substitute_id=None, invited_as=None)
+        tx.update(offered, substitute_id=None, by_organiser=False, invited_as=None)
         return
     seats = match.own_seat(gone), match.own_seat(kept)
     spare = min(seats, key=lambda seat: (seat in match.people(), seat.number == 0))

@@ -9,6 +9,7 @@ from sqlmodel import col
 from expacity_engine.phrase import Phrase
 
 from .. import limits
+from ..clubs import lobby
 from ..games import invitations
 from ..host import Transaction
 from ..notices.kinds import ConfirmAddress, SignInCode
@@ -82,7 +83,7 @@ def adopt(tx: Transaction, player: Player, address: str, held: Token | None = No
     if owner and owner.id != player.id:
         merge(tx, owner, player)
     tx.update(player, email=address, confirmed=True, pending_email=None, bounce=None)
-    invitations.send_held(tx, player)
+    _send_held(tx, player)
     return player
 
 
@@ -121,12 +122,17 @@ def heard_from(tx: Transaction, player: Player) -> None:
         tx.update(player, confirmed=True, bounce=None)
     if was_guest:
         tx.update(player, pending_email=None)
-        invitations.send_held(tx, player)
+        _send_held(tx, player)
 
 
 def add_alias(tx: Transaction, player: Player, address: str) -> None:
     """Let the player's replies come from this address too."""
     tx.insert_new(Alias, player_id=player.id, address=address)
+
+
+def _send_held(tx: Transaction, player: Player) -> None:
+    invitations.send_held(tx, player)
+    lobby.send_held(tx, player)
 
 
 def _mail_shared_code(tx: Transaction, address: str) -> None:

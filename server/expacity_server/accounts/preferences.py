@@ -1,9 +1,12 @@
 """A player's settings."""
 
+import re
+
 from pydantic import Field, field_validator
 from sqlmodel import select
 
 from expacity_engine.api_documents import MeDoc
+from expacity_engine.phrase import Phrase
 
 from ..forms import Form
 from ..host import Transaction
@@ -12,6 +15,7 @@ from ..people import players
 from ..people.calendar import read_quiet
 from ..people.languages import language_of
 from ..people.zones import read_zone
+from ..refusals import BadValue
 from ..store.tables import Alias, MailSetting, Player
 from ..times import stamp
 from . import access, ownership, vacations
@@ -25,6 +29,20 @@ class Preferences(Form):
     receipts: bool | None = Field(None, description="Answer a reply that plays a whole turn")
     timezone: str | None = Field(None, max_length=64, examples=["Europe/Budapest"])
     quiet: str | None = Field(None, max_length=20, examples=["22:00-07:00", "off"])
+    discord: str | None = Field(None, max_length=64, description="User id to mention, or `off`")
+    slack: str | None = Field(None, max_length=64, description="Member id to mention, or `off`")
+
+    @field_validator("discord")
+    @classmethod
+    def _is_discord_id(cls, text: str | None) -> str | None:
+        how = Phrase("give your Discord user id, the long number from 'Copy User ID', or off")
+        return _read_handle(text, r"[0-9]{15,20}", how)
+
+    @field_validator("slack")
+    @classmethod
+    def _is_slack_id(cls, text: str | None) -> str | None:
+        how = Phrase("give your Slack id from 'Copy member ID', such as U012AB3CD, or off")
+        return _read_handle(text, r"[UW](?=.*[0-9])[A-Z0-9]{5,20}", how)
 
     @field_validator("timezone")
     @classmethod
@@ -54,6 +72,7 @@ def change(tx: Transaction, player: Player, wanted: Preferences) -> None:
         players.rename(tx, player, name)
     if (email := changes.pop("email", None)) is not None:
         access.propose_address(tx, player, email)
+    changes |= {name: changes[name] or None for name in ("discord", "slack") if name in changes}
     if changes:
         tx.update(player, **changes)
         posting.release(tx, player)
@@ -76,9 +95,21 @@ def describe(tx: Transaction, player: Player) -> MeDoc:
         "receipts": player.receipts,
         "timezone": player.timezone,
         "quiet": player.quiet,
+        "discord": player.discord,
+        "slack": player.slack,
         "vacation_until": stamp(player.vacation_until) if player.vacation_until > tx.now else None,
         "vacation_days_left": vacations.days_left(player, tx.now),
     }
     if fault := ownership.why_no_code(tx, player):
         me["pending_fault"] = language.say(fault)
     return me
+
+
+def _read_handle(text: str | None, shape: str, how: Phrase) -> str | None:
+    """A service's id for a person, also as a mention spells it. Empty for none."""
+    if text is None:
+        return None
+    handle = text.strip().strip("<@!>").upper()
+    if handle not in ("", "OFF") and not re.fullmatch(shape, handle):
+        raise BadValue(how)
+    return "" if handle == "OFF" else handle

@@ -7,21 +7,23 @@ from sqlmodel import col, select
 
 from expacity_engine.api_documents import MeDoc, TokenDoc
 from expacity_engine.bots import STAND_IN
+from expacity_engine.club_documents import ListedLeagueDoc
 
-from ..games import seats
+from ..clubs import leaving, views
+from ..games import ratings, seats
 from ..games.match import games_of, matches_of
 from ..host import Transaction
 from ..notices.kinds import Answer
 from ..people import tokens
 from ..people.names import erased
 from ..store.changes import NO_ORDERS
-from ..store.tables import Player, Seat, StoredNotice, Talk, Tenure
+from ..store.tables import Hook, Player, Rating, Seat, StoredNotice, Talk, Tenure
 from ..times import stamp
 from . import preferences
 
 
 class AccountDoc(TypedDict):
-    """All that the server keeps about one player, but for the moves in their games' logs."""
+    """All that the server keeps about one player, but for their moves and their hooks' URLs."""
 
     me: MeDoc
     created_at: str
@@ -29,6 +31,9 @@ class AccountDoc(TypedDict):
     seats: list[dict[str, Any]]
     tenures: list[dict[str, Any]]
     talk: list[dict[str, str]]
+    leagues: list[ListedLeagueDoc]
+    ratings: list[dict[str, Any]]
+    hooks: list[dict[str, Any]]
 
 
 def export(tx: Transaction, player: Player) -> AccountDoc:
@@ -57,12 +62,22 @@ def export(tx: Transaction, player: Player) -> AccountDoc:
                 select(Talk).filter_by(player_id=player.id).order_by(col(Talk.id))
             )
         ],
+        "leagues": views.leagues(tx, player),
+        "ratings": [
+            {"game": row.game_id, "rating": ratings.skill_of(row).rating}
+            for row in tx.all(Rating, player_id=player.id)
+        ],
+        "hooks": [
+            {"id": hook.id, "kind": hook.kind, "game": hook.game_id, "league": hook.league_id}
+            for hook in tx.all(Hook, owner_id=player.id)
+        ],
     }
 
 
 def erase(tx: Transaction, player: Player) -> None:
     """Leave every game and delete the account. Logs name seats, so the games still replay."""
     tx.seize(player)  # Or a racing request could seat them in a game that is not left below.
+    leaving.walk_out(tx, player)
     for seat in tx.all(Seat, player_id=player.id):
         tx.update(seat, **NO_ORDERS | {"name": erased(seat.number), "note": "", "invited_as": None})
     tx.update_all(Seat, Seat.substitute_id == player.id, invited_as=None)

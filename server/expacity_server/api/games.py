@@ -17,6 +17,7 @@ from expacity_engine.documents import CardsDoc, describe_cards
 from expacity_engine.phrase import Language, Phrase
 from expacity_engine.record import RecordDoc
 
+from ..clubs.views import invited_to
 from ..forms import Form
 from ..games import listing, planning, turns, views
 from ..games.match import Match
@@ -59,7 +60,11 @@ class Plan(Form):
 def list_games(tx: Transaction, player: Player, query: Which, language: Language) -> GamesDoc:
     """My games, those that wait for me first; or open or public ones. 100 to a page."""
     games = listing.games(tx, player, query.scope, query.page)
-    return {"games": games, "timezone": player.timezone, "bounce": why_marked(player, language)}
+    bounce = why_marked(player, language)
+    answer: GamesDoc = {"games": games, "timezone": player.timezone, "bounce": bounce}
+    if leagues := invited_to(tx, player):
+        answer["invited_to"] = leagues
+    return answer
 
 
 @route("GET", "/games/<game>")

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from expacity_engine.api_documents import ProblemDoc
 
 from ..store.tables import Player
-from .routing import PREFIX, ROUTES, Route
+from .routing import PREFIX, ROUTES, Csv, Route
 
 Json = dict[str, Any]
 
@@ -33,7 +33,7 @@ _ERRORS = {
 
 @cache
 def document() -> Json:
-    kinds = {ProblemDoc, *map(_result, ROUTES)}
+    kinds = {ProblemDoc, *map(_result, ROUTES)} - {Csv}
     kinds |= {route.needs["body"] for route in ROUTES if "body" in route.needs}
     found, definitions = TypeAdapter.json_schemas(
         [(kind, "validation", TypeAdapter(_for_pydantic(kind))) for kind in kinds],
@@ -68,6 +68,10 @@ def document() -> Json:
 def _operation(route: Route, schemas: dict[Any, Json]) -> Json:
     needs = route.needs
     summary, _, description = (getdoc(route.handler) or "").partition("\n\n")
+    if (result := _result(route)) is Csv:
+        done = _content("Done", "text/csv", {"type": "string"})
+    else:
+        done = _content("Done", "application/json", schemas[result])
     operation: Json = {
         "operationId": route.name,
         "tags": [route.handler.__module__.rpartition(".")[2]],
@@ -75,7 +79,7 @@ def _operation(route: Route, schemas: dict[Any, Json]) -> Json:
         "description": description,
         "parameters": _parameters(route),
         "responses": {
-            str(route.status): _content("Done", "application/json", schemas[_result(route)]),
+            str(route.status): done,
             **{status: {"$ref": f"#/components/responses/{status}"} for status in _ERRORS},
         },
     }

@@ -6,6 +6,7 @@ A handler's signature says what it needs, and describes it in the OpenAPI docume
     language  the caller's
     tx        the request's transaction, which reads for GET and writes otherwise
     match     the game in the path, if the caller may see it
+    season    the same for a league
     body      a `Form`, from JSON
     query     a `Form`, from the query string
 
@@ -20,6 +21,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from flask import Response, request
 
+from ..clubs.season import Season
 from ..games.match import Match
 from ..host import Transaction
 from ..people import tokens
@@ -35,6 +37,10 @@ PREFIX = "/api/v1"
 Handler = TypeVar("Handler", bound=Callable[..., object])
 Answer = tuple[int, bytes] | Callable[[], tuple[int, bytes]]
 """A status and a body, or what makes them once the transaction is over."""
+
+
+class Csv(bytes):
+    """What a handler returns in place of a document."""
 
 
 @dataclass
@@ -62,7 +68,11 @@ class Route:
         else:
             with host.read() as tx:
                 answer = self._answer(self._call(tx, self._caller(tx), path, b""))
-        return respond(*answer() if callable(answer) else answer)
+        status, content = answer() if callable(answer) else answer
+        response = respond(status, content)
+        if isinstance(content, Csv):
+            response.content_type = "text/csv; charset=utf-8"
+        return response
 
     def _write(self, tx: Transaction, path: dict[str, Any], body: bytes) -> Answer:
         player = self._caller(tx)
@@ -103,6 +113,8 @@ class Route:
         given = {**path, "tx": tx, "player": player, "language": current_language()}
         if "match" in needs:
             given["match"] = Match.open(tx, path["game"], player)
+        if "season" in needs:
+            given["season"] = Season.open(tx, path["league"], player)
         if "body" in needs:
             given["body"] = needs["body"].from_json(body)
         if "query" in needs:
@@ -110,6 +122,8 @@ class Route:
         return self.handler(**{name: value for name, value in given.items() if name in needs})
 
     def _answer(self, result: object) -> Answer:
+        if isinstance(result, Csv):
+            return self.status, result
         if callable(result):
             return lambda: (self.status, encode(result()))
         return problem(result) if isinstance(result, Refusal) else (self.status, encode(result))

@@ -7,13 +7,13 @@ from typing import Any
 
 from expacity_engine.errors import excerpt
 
-from ..channel import Channel, Item, Parcel, Undelivered
+from ..channel import Channel, Item, Parcel, Postponed, Undelivered
+from ..clubs.views import invited_to
 from ..games import clocks
 from ..games.match import Match
 from ..host import Transaction
 from ..notices import kinds
 from ..notices.kinds import Notice
-from ..people.calendar import Calendar
 from ..store.database import FAILURES
 from ..store.log import DamagedLog
 from ..store.tables import Delivery, Player, StoredNotice
@@ -25,14 +25,14 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Outgoing:
-    """A due delivery. With no `draft`, `trouble` or `quiet_until`, it has lost its point."""
+    """A due delivery. With no `draft`, `trouble` or `held_until`, it has lost its point."""
 
     delivery: Delivery
     player: Player
     draft: Any = None
     trouble: Undelivered | None = None
-    quiet_until: float | None = None
-    """Set for news that we are so late with that its reader's quiet hours have begun."""
+    held_until: float | None = None
+    """Set if its channel asks for that, or we are so late that its reader's quiet hours are on."""
     stale_parts: set[int] = field(default_factory=set)
     damaged_parts: set[int] = field(default_factory=set)
 
@@ -48,6 +48,10 @@ def draft_batch(tx: Transaction, channel: Channel[Any], due: Sequence[queue.Due]
             batch.append(outgoing := Outgoing(delivery, tx.one(Player, id=row.player_id)))
             try:
                 _draft(tx, channel, outgoing, row, games)
+            except Postponed as wait:
+                outgoing.held_until = queue.outside_quiet_hours(
+                    delivery, row, outgoing.player, wait.until
+                )
             except FAILURES:
                 raise
             except Exception as error:
@@ -71,9 +75,9 @@ def _draft(
     games: dict[str, Match],
 ) -> None:
     delivery, player, fresh = outgoing.delivery, outgoing.player, []
-    is_late = not delivery.awaited and delivery.send_at < tx.now - MINUTE
-    if is_late and (awake := Calendar.of(player).awake(tx.now)) > tx.now:
-        outgoing.quiet_until = awake
+    is_late = delivery.send_at < tx.now - MINUTE
+    if is_late and (awake := queue.outside_quiet_hours(delivery, row, player, tx.now)) > tx.now:
+        outgoing.held_until = awake
         return
     head = _item(tx, delivery, row, player, games)
     items = [head]
@@ -85,7 +89,7 @@ def _draft(
             except DamagedLog:
                 outgoing.damaged_parts.add(part.id)
     for item in items:
-        if channel.wants(player, item.notice) and _still_matters(item, player):
+        if channel.wants(player, item.notice) and _still_matters(tx, item, player):
             fresh.append(item)
         elif item is not head:
             outgoing.stale_parts.add(item.delivery.id)
@@ -102,13 +106,16 @@ def _item(
             games[row.game_id] = Match.load(tx, row.game_id)
     except DamagedLog:
         # What shows the game waits until it is mended. The rest goes without it.
-        if isinstance(notice, kinds.News) and not isinstance(notice, kinds.TableNews):
+        if isinstance(notice, kinds.News | kinds.HookPost) and not isinstance(
+            notice, kinds.TableNews
+        ):
             raise
     match = games.get(row.game_id or "")
-    return Item(delivery, row, notice, match if match and match.is_open_to(player) else None)
+    is_shown = match and (isinstance(notice, kinds.HookPost) or match.is_open_to(player))
+    return Item(delivery, row, notice, match if is_shown else None)
 
 
-def _still_matters(item: Item, player: Player) -> bool:
+def _still_matters(tx: Transaction, item: Item, player: Player) -> bool:
     match = item.match
     if match and match.is_muted_for(player, item.notice):
         return False
@@ -123,6 +130,8 @@ def _still_matters(item: Item, player: Player) -> bool:
         case kinds.Invited() | kinds.InvitationReminder():
             is_waiting = match and match.table.status == "waiting"
             return bool(is_waiting and seat and seat.state == "invited")
+        case kinds.LeagueInvited() | kinds.LeagueReminder():
+            return any(it["id"] == item.row.league_id for it in invited_to(tx, player))
         case kinds.YourTurn() | kinds.TurnReminder():
             return bool(match and clocks.is_about_present_turn(match, item.row))
         case kinds.OutOfReach():

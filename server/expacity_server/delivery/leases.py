@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from ..channel import Channel, Refused, Rejected, Undelivered, Unreachable
+from ..channel import Channel, Postponed, Refused, Rejected, Undelivered, Unreachable
 from ..host import Host, Transaction
 from ..store.database import FAILURES
 from ..store.tables import Delivery, StoredNotice
@@ -71,7 +71,9 @@ class Leases:
         try:
             self._channel.send(each.draft)
         except Undelivered as trouble:
-            logger.warning("%s %d was not sent: %s", self._channel.name, each.delivery.id, trouble)
+            if str(trouble):
+                said = "%s %d was not sent: %s"
+                logger.warning(said, self._channel.name, each.delivery.id, trouble)
             return trouble
         except Exception as error:
             return fault(each.delivery, error)
@@ -115,5 +117,8 @@ class Leases:
         elif isinstance(trouble, Rejected):
             self._channel.rejected(tx, draft, str(trouble))
             queue.settle(tx, delivery, row, "failed", str(trouble))
+        elif isinstance(trouble, Postponed):
+            self._channel.postponed(tx, draft)
+            retries.postpone(tx, delivery, row, trouble)
         else:
             retries.put_off(tx, delivery, row, trouble)

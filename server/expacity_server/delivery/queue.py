@@ -9,7 +9,8 @@ from sqlmodel import col, select
 
 from ..games import clocks, invitations
 from ..host import Transaction
-from ..notices.kinds import Digest, Notice
+from ..notices.kinds import Digest, HookPost, Notice
+from ..people.calendar import Calendar
 from ..store.database import FAILURES
 from ..store.rows import unindexed
 from ..store.tables import Delivery, DeliveryStatus, Player, StoredNotice
@@ -40,6 +41,14 @@ def due(
     if tx.writing:
         query = query.with_for_update(of=Delivery, skip_locked=True)
     return tx.session.exec(query).all()
+
+
+def outside_quiet_hours(
+    delivery: Delivery, row: StoredNotice, player: Player, moment: float
+) -> float:
+    """From this moment on, when a delivery may go. Neither an answer nor a room's post waits."""
+    is_urgent = delivery.awaited or issubclass(Notice.kinds.get(row.kind, Notice), HookPost)
+    return moment if is_urgent else Calendar.of(player).awake(moment)
 
 
 def parts_of(

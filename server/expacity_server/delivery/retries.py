@@ -9,12 +9,11 @@ import logging
 
 from sqlmodel import select
 
-from ..channel import Deferred, Refused, Undelivered
+from ..channel import Deferred, Postponed, Refused, Undelivered
 from ..games import clocks
 from ..games.clocks import DEFERRAL_LIMIT, LONGEST_WAIT
 from ..host import Transaction
 from ..notices.kinds import Answer, Digest
-from ..people.calendar import Calendar
 from ..store.tables import Delivery, Player, StoredNotice
 from ..times import DAY, HOUR, MINUTE
 from . import pauses, queue
@@ -59,8 +58,14 @@ def put_off(tx: Transaction, delivery: Delivery, row: StoredNotice, trouble: Und
         elif aged_to >= limit:
             for part in queue.with_parts(tx, delivery, row):
                 clocks.start_on_delivery(tx, *part)
-    if not delivery.awaited:
-        delivery.send_at = Calendar.of(tx.one(Player, id=row.player_id)).awake(delivery.send_at)
+    _wait_until(tx, delivery, row, delivery.send_at)
+
+
+def postpone(tx: Transaction, delivery: Delivery, row: StoredNotice, wait: Postponed) -> None:
+    """Try again when the channel says."""
+    if str(wait):
+        delivery.attempts, delivery.error = delivery.attempts + 1, str(wait)
+    _wait_until(tx, delivery, row, wait.until or tx.now)
 
 
 def take_back(
@@ -82,6 +87,11 @@ def take_back(
         put_off(tx, delivery, row, Refused(why))
     elif is_final:
         queue.settle(tx, delivery, row, "failed", why)
+
+
+def _wait_until(tx: Transaction, delivery: Delivery, row: StoredNotice, moment: float) -> None:
+    reader = tx.one(Player, id=row.player_id)
+    delivery.send_at = queue.outside_quiet_hours(delivery, row, reader, moment)
 
 
 def _next_try(

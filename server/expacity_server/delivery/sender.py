@@ -115,8 +115,8 @@ def _take(channel: Channel[Any], batch: list[Outgoing], tx: Transaction) -> list
             _leave_out_parts(tx, delivery, each)
             if each.trouble:
                 retries.put_off(tx, delivery, row, each.trouble)
-            elif each.quiet_until:
-                delivery.send_at = each.quiet_until
+            elif each.held_until:
+                delivery.send_at = each.held_until
             elif each.draft is None:
                 queue.settle(tx, delivery, row, "dropped")
             else:

@@ -18,6 +18,7 @@ from ..notices.kinds import (
     TurnReminder,
     YourTurn,
 )
+from ..notices.posting import own_hooks
 from ..people.calendar import Calendar
 from ..store.changes import GameChanges
 from ..store.log import DamagedLog
@@ -28,6 +29,7 @@ from .gaps import Gap
 from .match import Match
 
 REMINDER_AT = 3 / 4
+MISSES_UNTIL_AWAY = 3
 KEEP_TIME = HOUR
 """How long the turn's last `keep` may stay open before the adviser makes it."""
 LIVE_HOLD = 5 * MINUTE
@@ -233,7 +235,7 @@ def _start(match: Match, player: Player) -> None:
         "timeout_at": timeout_at if game.on_timeout == "bot" else None,
     }
     match.tx.update(game, **STOPPED | running)
-    if player.bounce:
+    if player.bounce and not own_hooks(match.tx, player):
         _tell_others_once(match, Bouncing)
     _time_last_keep(match)
 

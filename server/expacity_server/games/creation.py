@@ -1,15 +1,16 @@
 """Creating a game, or a rematch."""
 
 import secrets
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from expacity_engine import BadRules, read_rules
+from expacity_engine import BadRules
 from expacity_engine.cards import HeightCap, RuleSet
 from expacity_engine.deal import create
 from expacity_engine.phrase import Phrase
-from expacity_engine.rulebook import MAX_SEATS, standard_rules
+from expacity_engine.rulebook import MAX_SEATS, choose_rules
 
 from .. import limits
 from ..forms import Form
@@ -29,7 +30,35 @@ Entropy = Annotated[
 ]
 
 
-class NewGame(Form):
+class GameOptions(Form):
+    """What a game and a league both take."""
+
+    turn_time: str = Field("3d", json_schema_extra={"pattern": DURATION})
+    on_timeout: Literal["bot", "wait"] = "bot"
+    height_cap: HeightCap = "own"
+    advice: bool = Field(True, description="Allow hints; a rated game or a league never does")
+    public: bool = False
+    rated: bool = Field(False, description="Count for the players' ratings; it takes no bots")
+    entropy: Entropy = None
+    rules: str | None = Field(None, description="`short`, or a rule set in TOML")
+
+    @field_validator("turn_time")
+    @classmethod
+    def _is_turn_time(cls, text: str) -> str:
+        if not 1 <= read_duration(text) <= MAX_TURN_TIME:
+            raise BadValue(
+                Phrase("a turn may last from 1s to {most}", most=write_duration(MAX_TURN_TIME))
+            )
+        return text
+
+    def rule_set(self) -> RuleSet:
+        try:
+            return choose_rules(self.rules)
+        except BadRules as error:
+            raise Invalid("bad-rules", error.phrase).about("rules") from None
+
+
+class NewGame(GameOptions):
     """Whom to invite, and the game's options."""
 
     invite: list[Who] = Field(
@@ -37,13 +66,6 @@ class NewGame(Form):
         " that is taken through its `invite_url`",
         examples=[["bot:easy"]],
     )
-    turn_time: str = Field("3d", json_schema_extra={"pattern": DURATION})
-    on_timeout: Literal["bot", "wait"] = "bot"
-    height_cap: HeightCap = "own"
-    advice: bool = True
-    public: bool = False
-    entropy: Entropy = None
-    rules: str | None = Field(None, description="A rule set in TOML, in place of the standard one")
 
     @field_validator("invite")
     @classmethod
@@ -58,23 +80,26 @@ class NewGame(Form):
             )
         return invite
 
-    @field_validator("turn_time")
-    @classmethod
-    def _is_turn_time(cls, text: str) -> str:
-        if not 1 <= read_duration(text) <= MAX_TURN_TIME:
-            raise BadValue(
-                Phrase("a turn may last from 1s to {most}", most=write_duration(MAX_TURN_TIME))
-            )
-        return text
-
 
 def new_game(tx: Transaction, creator: Player, wanted: NewGame) -> Match:
     """Seat the creator and invite the others. With only bots to wait for, the game starts."""
-    try:
-        rules = standard_rules() if wanted.rules is None else read_rules(wanted.rules)
-    except BadRules as error:
-        raise Invalid("bad-rules", error.phrase).about("rules") from None
-    return _create(tx, creator, wanted, rules)
+    return _create(tx, creator, wanted, wanted.rule_set())
+
+
+def empty_table(
+    tx: Transaction,
+    rules: RuleSet,
+    seats: int,
+    height_cap: HeightCap,
+    order: Sequence[int] | None = None,
+    **columns: object,
+) -> Match:
+    """A game with its first event, and nobody in its seats."""
+    tries = (tx.insert_new(Game, id=id_, created_at=tx.now, **columns) for id_ in ids.candidates())
+    game = next(filter(None, tries))
+    for number in range(seats):
+        tx.insert(Seat, game_id=game.id, number=number, name="", state="open", invited_at=tx.now)
+    return Match.begin(tx, game, create(rules, seats, secrets.token_hex(32), height_cap, order))
 
 
 def rematch(match: Match, player: Player, entropy: str | None = None) -> Match:
@@ -119,6 +144,7 @@ def another(match: Match, creator: Player, invite: list[str], entropy: str | Non
         "height_cap": match.table.height_cap,
         "advice": game.advice,
         "public": game.public,
+        "rated": game.rated and not any(map(lobby.is_bot, invite)),
         "entropy": entropy,
     }
     return _create(match.tx, creator, NewGame.from_text(options), match.table.rules)
@@ -127,13 +153,15 @@ def another(match: Match, creator: Player, invite: list[str], entropy: str | Non
 def _create(tx: Transaction, creator: Player, wanted: NewGame, rules: RuleSet) -> Match:
     limits.spend(tx, limits.NEW_GAMES, creator.id)
     lobby.require_room(tx, creator)
-    options = wanted.model_dump(include={"on_timeout", "advice", "public"})
-    options |= {"turn_time": read_duration(wanted.turn_time), "created_at": tx.now}
-    game = next(filter(None, (tx.insert_new(Game, id=id_, **options) for id_ in ids.candidates())))
-    seats = 1 + len(wanted.invite)
-    for number in range(seats):
-        tx.insert(Seat, game_id=game.id, number=number, name="", state="open", invited_at=tx.now)
-    match = Match.begin(tx, game, create(rules, seats, secrets.token_hex(32), wanted.height_cap))
+    match = empty_table(
+        tx,
+        rules,
+        1 + len(wanted.invite),
+        wanted.height_cap,
+        turn_time=read_duration(wanted.turn_time),
+        advice=wanted.advice and not wanted.rated,
+        **wanted.model_dump(include={"on_timeout", "public", "rated"}),
+    )
     lobby.sit(match, match.seats[0], creator, wanted.entropy)
     for seat, who in zip(match.seats[1:], wanted.invite, strict=True):
         with concerning(f"invite.{seat.number - 1}"):

@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from ..host import Transaction
 from ..people.calendar import Calendar
-from ..store.tables import Game, Player, Seat
+from ..store.tables import Game, League, Player, Seat
 from .clocks import KEEP_TIME
 from .gaps import Gap
 from .match import Match
@@ -34,6 +34,8 @@ def bridge(tx: Transaction, gap: Gap) -> None:
     """Let every clock and invitation go on with the time that it had before the gap."""
     _bridge_turns(tx, gap)
     _bridge_invitations(tx, gap)
+    due = col(League.remind_at)
+    tx.update_all(League, due.is_not(None), remind_at=due + gap.seconds)
 
 
 def _bridge_turns(tx: Transaction, gap: Gap) -> None:

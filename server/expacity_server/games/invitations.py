@@ -13,8 +13,9 @@ from ..notices.posting import ONLY_A_FOLDER, latest_mail
 from ..people import links
 from ..people.languages import language_of
 from ..store.log import DamagedLog
-from ..store.tables import Delivery, Game, Player, Seat, StoredNotice
+from ..store.tables import Delivery, Game, League, Player, Seat, StoredNotice
 from ..times import DAY
+from .league_games import tell_organiser
 from .match import Match, matches_of
 
 AWAITED = ("open", "invited")
@@ -31,8 +32,13 @@ def sent_by(match: Match, player: Player | None) -> dict[int, InvitedDoc]:
     if not (player and (own := match.seat_of(player))):
         return {}
     is_host = own.number == 0 and match.table.status == "waiting"
-    seats = match.seats if is_host else [own] if own.substitute_id else []
+    seats = match.seats if is_host else [own] if is_own_offer(own) else []
     return {seat.number: _describe(match, seat, player) for seat in seats}
+
+
+def is_own_offer(seat: Seat) -> bool:
+    """Whether the seat's holder has offered it to a substitute."""
+    return bool(seat.substitute_id and not seat.by_organiser)
 
 
 def seat_behind(tx: Transaction, game_id: str, secret: str) -> tuple[Match, Seat] | None:
@@ -59,13 +65,23 @@ def send_held(tx: Transaction, player: Player) -> None:
 
 def tell_of_loss(tx: Transaction, row: StoredNotice) -> None:
     """If this notice offered a seat that still waits for its reader, tell who offered it."""
-    if row.kind in (kinds.Invited.__name__, kinds.SeatOffered.__name__):
+    if row.kind == kinds.LeagueInvited.__name__:
+        league, invitee = tx.one(League, id=row.league_id), tx.one(Player, id=row.player_id)
+        tell_organiser(tx, league, kinds.NotReached(), invitee)
+    elif row.kind in (kinds.Invited.__name__, kinds.SeatOffered.__name__):
         with suppress(DamagedLog):
             match = Match.load(tx, str(row.game_id))
             for seat in match.seats if match.table.status in ("waiting", "running") else ():
-                if (invitee := _invitee(match, seat)) and invitee.id == row.player_id:
-                    inviter = match.player_at(seat if seat.substitute_id else match.seats[0])
-                    match.notify(inviter, kinds.InvitationLost(seat.number), about=invitee.id)
+                if (awaited := _invitee(match, seat)) and awaited.id == row.player_id:
+                    _tell_inviter(match, seat, awaited)
+
+
+def _tell_inviter(match: Match, seat: Seat, invitee: Player) -> None:
+    if seat.by_organiser:
+        tell_organiser(match.tx, match.league, kinds.NotReached(), invitee)
+    else:
+        inviter = match.player_at(seat if seat.substitute_id else match.seats[0])
+        match.notify(inviter, kinds.InvitationLost(seat.number), about=invitee.id)
 
 
 def _describe(match: Match, seat: Seat, reader: Player) -> InvitedDoc:
@@ -74,7 +90,7 @@ def _describe(match: Match, seat: Seat, reader: Player) -> InvitedDoc:
         told["invited_as"] = seat.invited_as
     if invitee := _invitee(match, seat):
         mail = latest_mail(tx, invitee, _notice(seat), match.id) if seat.mailed else None
-        told["invitation"], why = _fate(tx, invitee, mail)
+        told["invitation"], why = fate(tx, invitee, mail)
         told["invitation_text"] = language_of(tx, reader).say(why)
     if seat.state in AWAITED and seat.invite_secret and tx.settings.mail_only == "off":
         told["invite_url"] = links.seat(tx, match.id, seat.invite_secret)
@@ -87,12 +103,13 @@ def _invitee(match: Match, seat: Seat) -> Player | None:
 
 
 def _notice(seat: Seat) -> kinds.Notice:
-    return kinds.SeatOffered(seat.number) if seat.substitute_id else kinds.Invited()
+    return (
+        kinds.SeatOffered(seat.number, seat.by_organiser) if seat.substitute_id else kinds.Invited()
+    )
 
 
-def _fate(
-    tx: Transaction, invitee: Player, mail: Delivery | None
-) -> tuple[InvitationState, Phrase]:
+def fate(tx: Transaction, invitee: Player, mail: Delivery | None) -> tuple[InvitationState, Phrase]:
+    """What became of an invitation's mail, if there was one."""
     status = mail.status if mail else "dropped"
     if status == "failed":
         return "bounced", Phrase("the mail could not be delivered; check the address")

@@ -109,6 +109,8 @@ def _listed(
         "players": [seat.name for seat in present],
         "scores": [game.scores[seat.number] for seat in present],
         "winners": [seats[number].name for number in game.winners],
+        "rated": game.rated,
+        "league": game.league_id,
     }
 
 

@@ -32,6 +32,7 @@ MAX_GAMES = 200
 
 FRESH: SeatChanges = {
     "substitute_id": None,
+    "by_organiser": False,
     "invited_as": None,
     "bot": None,
     "missed": 0,
@@ -42,6 +43,9 @@ FRESH: SeatChanges = {
     "live": False,
     "heard_at": 0,
     "heard_id": 0,
+    "turns_taken": 0,
+    "seconds_taken": 0,
+    "timeouts": 0,
 }
 """What a seat's next holder does not inherit."""
 
@@ -52,7 +56,7 @@ def offer(match: Match, seat: Seat, who: str, host: Player) -> None:
     tx.update(seat, **FRESH)
     tx.update(seat, player_id=None, name=ANYONE, state="open", invited_at=tx.now, reminded=False)
     tx.update(seat, invite_secret=tokens.new_secret())
-    if word == "bot" or word.startswith("bot:"):
+    if is_bot(word):
         _seat_bot(match, seat, word.partition(":")[2].strip() or LEVELS[0])
     elif word == BY_LINK:
         _keep_for_link(match, seat, host)
@@ -60,6 +64,10 @@ def offer(match: Match, seat: Seat, who: str, host: Player) -> None:
         guest = newcomer(match, who, host)
         tx.update(seat, player_id=guest.id, name=guest.name, state="invited", invited_as=typed(who))
         invitations.send(match, seat, guest)
+
+
+def is_bot(who: str) -> bool:
+    return who.strip().lower().partition(":")[0] == "bot"
 
 
 def newcomer(match: Match, who: str, host: Player) -> Player:
@@ -244,6 +252,9 @@ def _keep_for_link(match: Match, seat: Seat, host: Player) -> None:
 
 
 def _seat_bot(match: Match, seat: Seat, level: str) -> None:
+    if match.game.rated:
+        why = Phrase("a rated game is between people; invite a person, or make it unrated")
+        raise Invalid("rated-bot", why)
     if level not in LEVELS:
         levels = Listed(f"bot:{each}" for each in LEVELS)
         raise Invalid(
@@ -262,6 +273,9 @@ def _seat_bot(match: Match, seat: Seat, level: str) -> None:
 
 
 def _start(match: Match) -> None:
+    for seat in match.seats:
+        if seat.state == "joined" and seat.player_id:
+            match.tx.update(seat, began_by=seat.player_id)
     match.append([deal(match.state)], "player")
     turns.begin_turn(match)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import cast
 
 from sqlmodel import col, select
@@ -23,14 +23,14 @@ from ..refusals import Conflict, Forbidden, NotFound, no_token
 from ..store import log
 from ..store.changes import GameChanges
 from ..store.rows import unindexed
-from ..store.tables import Game, Loss, Player, Seat, Tenure
+from ..store.tables import Game, Hook, League, Loss, Player, Seat, Tenure
 from ..times import read_stamp, stamp
 from . import lost_seats
 
 PRESENT = ("open", "invited", "joined")
 """The states of a seat that is, or may yet be, part of the game."""
 
-_ID = re.compile(r"[a-z0-9-]{1,40}")
+ID = re.compile(r"[a-z0-9-]{1,40}")
 
 
 class Match:
@@ -56,9 +56,9 @@ class Match:
     def open(cls, tx: Transaction, game_id: str, player: Player | None) -> "Match":
         """A game that this player, or a stranger, may see."""
         game_id = game_id.lower()
-        if _ID.fullmatch(game_id) and (game := tx.get(Game, id=game_id, lock=tx.writing)):
+        if ID.fullmatch(game_id) and (game := tx.get(Game, id=game_id, lock=tx.writing)):
             seats = tx.all(Seat, game_id=game.id)
-            if _is_open_to(game, seats, player):
+            if _is_open_to(tx, game, seats, player):
                 return cls(tx, game, seats=seats)
             if why := lost_seats.explain(tx, game, player):
                 raise lost_seats.SeatGone(why)
@@ -93,6 +93,24 @@ class Match:
         if self._tenures is None:
             self._tenures = self.tx.all(Tenure, game_id=self.id)
         return self._tenures
+
+    @cached_property
+    def league(self) -> League | None:
+        """To read only."""
+        return self.tx.one(League, id=self.game.league_id) if self.game.league_id else None
+
+    @cached_property
+    def rooms(self) -> list[Hook]:
+        """The hooks that post this game to a shared room, each room once."""
+        hooks = self.tx.all(Hook, game_id=self.id)
+        if self.game.league_id:
+            hooks += self.tx.all(Hook, league_id=self.game.league_id)
+        return list({hook.url: hook for hook in hooks if hook.is_on}.values())
+
+    @property
+    def counts(self) -> bool:
+        """Whether the result matters beyond the table, so that no player may wipe it out."""
+        return self.game.rated or self.game.league_id is not None
 
     def name_at(self, seat: int, event: int) -> str:
         """Who held a seat at an event."""
@@ -129,7 +147,7 @@ class Match:
         return self.seats[self.table.to_move]
 
     def is_open_to(self, player: Player) -> bool:
-        return _is_open_to(self.game, self.seats, player)
+        return _is_open_to(self.tx, self.game, self.seats, player)
 
     def seat_of(self, player: Player | None) -> Seat | None:
         """The seat that a player holds or is invited to."""
@@ -259,13 +277,13 @@ def _is_held_by(seat: Seat, player: Player) -> bool:
     return seat.player_id == player.id and seat.state in PRESENT
 
 
-def _is_open_to(game: Game, seats: Sequence[Seat], player: Player | None) -> bool:
+def _is_open_to(tx: Transaction, game: Game, seats: Sequence[Seat], player: Player | None) -> bool:
     if game.public or player is None:
         return game.public
     return any(
         _is_held_by(seat, player) or seat.substitute_id == player.id or seat.state == "open"
         for seat in seats
-    )
+    ) or bool(game.league_id and tx.get(League, id=game.league_id, organiser_id=player.id))
 
 
 def _either(one: Phrase, other: Phrase) -> Phrase:

@@ -11,7 +11,7 @@ from ..refusals import Conflict, concerning
 from ..store import log
 from ..store.changes import NO_ORDERS
 from ..store.tables import Player, Seat
-from . import clocks, invitations, lobby, turns
+from . import clocks, invitations, league_games, lobby, turns
 from .match import Match
 
 HAND_OVERS = 2
@@ -24,6 +24,7 @@ def join(match: Match, player: Player, entropy: str | None = None) -> None:
     if seat is None:
         lobby.join(match, player, entropy)
         return
+    league_games.require_impartial(match, player)
     lobby.require_room(match.tx, player)
     if seat is match.mover and _has_changed_hands_enough(match):
         why = Phrase(
@@ -36,6 +37,8 @@ def join(match: Match, player: Player, entropy: str | None = None) -> None:
     match.lose_seat(seat.player_id, "handed-over")
     match.tx.update(seat, **lobby.FRESH | {"player_id": player.id, "name": player.name})
     match.begin_tenure(seat)
+    if match.table.players[seat.number].resigned:
+        match.append([events.Resumed(seat.number)], "player")
     if seat is match.mover:
         clocks.announce_turn(match)
 
@@ -54,8 +57,11 @@ def join_instead(match: Match, invitee: Player, player: Player, entropy: str | N
 def decline(match: Match, player: Player) -> Phrase:
     """Turn down what `join` would accept, or leave a game that has yet to start."""
     if seat := match.offered_to(player):
+        if seat.by_organiser:
+            league_games.tell_organiser(match.tx, match.league, kinds.SubstituteDeclined(), player)
+        else:
+            match.notify(match.player_at(seat), kinds.OfferDeclined(), about=player.id)
         turns.end_offer(match, seat, "declined")
-        match.notify(match.player_at(seat), kinds.OfferDeclined(), about=player.id)
     else:
         has_joined = match.own_seat(player).state == "joined"
         lobby.decline(match, player)
@@ -69,13 +75,22 @@ def offer_seat(match: Match, player: Player, who: str) -> None:
     seat = playing(match, player)
     turns.end_offer(match, seat)
     with concerning("who"):
-        substitute = lobby.newcomer(match, who, player)
-    match.tx.update(seat, substitute_id=substitute.id, invited_as=lobby.typed(who))
+        offer_to(match, seat, lobby.newcomer(match, who, player), who)
+
+
+def offer_to(
+    match: Match, seat: Seat, substitute: Player, who: str, *, by_organiser: bool = False
+) -> None:
+    league_games.require_impartial(match, substitute)
+    match.tx.update(
+        seat, substitute_id=substitute.id, by_organiser=by_organiser, invited_as=lobby.typed(who)
+    )
     invitations.send(match, seat, substitute)
 
 
 def withdraw_offer(match: Match, player: Player) -> None:
-    turns.end_offer(match, match.own_seat(player))
+    if not (seat := match.own_seat(player)).by_organiser:
+        turns.end_offer(match, seat)
 
 
 def come_back(match: Match, player: Player) -> None:
@@ -93,12 +108,17 @@ def mute(match: Match, player: Player, on: bool = True) -> None:
 
 
 def resign(match: Match, player: Player) -> None:
-    """Give up. A bot plays the seat on, and the last person to resign ends the game."""
+    """Give up. A bot plays the seat on.
+
+    The last person to resign ends the game, unless it counts: then the bots play it out.
+    """
     seat = playing(match, player)
     ending = endings(match, seat).get("resign")
     match.append([events.Resigned(seat.number)], "player")
     match.tx.update(seat, **NO_ORDERS | {"bot": STAND_IN, "wants_cancel": False})
-    turns.end_offer(match, seat)
+    match.tx.update(seat, forfeited=True)
+    withdraw_offer(match, player)
+    league_games.report_vacancy(match, player)
     if ending:
         turns.call_off(match, ending)
     else:
@@ -115,6 +135,11 @@ def cancel(match: Match, player: Player) -> None:
         raise Conflict(
             "not-playing", Phrase("only those who have joined and not resigned can cancel")
         )
+    if match.counts and any(each.forfeited for each in match.seats):
+        why = Phrase(
+            "someone has resigned, and in a rated game or a league that result must stand; play on"
+        )
+        raise Conflict("result-stands", why)
     is_news = not seat.wants_cancel
     turns.come_back(match, seat)
     match.tx.update(seat, wants_cancel=True)
@@ -128,12 +153,17 @@ def cancel(match: Match, player: Player) -> None:
 def endings(match: Match, seat: Seat) -> dict[Leaving, events.CancelReason]:
     """Which of this seat's ways to leave would end the game at once, and why.
 
-    Those who are away have no say, or one silent player could hold everyone.
+    Those who are away have no say, or one silent player could hold everyone. But a game that counts
+    is cancelled only by all of its players, so that nobody sheds a loss.
     """
     people, status = match.people(), match.table.status
     others = [other for other in people if other is not seat]
     if status not in ("waiting", "running") or len(others) == len(people):
         return {}
+    if status == "running" and match.counts:
+        is_agreed = all(other.wants_cancel for other in others)
+        is_whole = not any(each.forfeited for each in match.seats)
+        return {"cancel": events.AGREED} if is_agreed and is_whole else {}
     if status == "waiting" and seat.number == 0:
         return {"cancel": events.CALLED_OFF}
     if not others:

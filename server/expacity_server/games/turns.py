@@ -15,12 +15,13 @@ from expacity_engine.plans import read_plan
 from expacity_engine.wording.position import STATUS_NAMES
 
 from .. import limits
-from ..notices.kinds import GameOver
+from ..notices.kinds import GameOver, RoomResult, RoomTurn
+from ..notices.posting import Occasion, post_to
 from ..refusals import Conflict, Refusal, refuse_orders
 from ..store.changes import NO_ORDERS
 from ..store.tables import Loss, Player, Seat, StoredPlan
 from ..times import stamp
-from . import clocks
+from . import clocks, league_games, ratings
 from .match import PRESENT, Match
 
 _WAIT_OR_PLAN = Phrase("wait, or store your orders as a plan")
@@ -101,7 +102,7 @@ def move(
     match: Match, seat: Seat, orders: Sequence[Order], by: Actor, player: Player | None = None
 ) -> Outcome:
     """Play orders for a seat, with all that follows from them. A bot has no `player`."""
-    turn = match.table.turn
+    turn, since = match.table.turn, match.game.turn_since
     if seat.live and by != "player":
         match.tx.update(seat, live=False)
     outcome = play(match.state, seat.number, orders, autokeep=bool(player and player.autokeep))
@@ -111,6 +112,7 @@ def move(
     if seat.draft or seat.lapsed_plan:
         match.tx.update(seat, draft="", lapsed_plan=None)
     if _is_over(match, turn):
+        league_games.note_pace(match, seat, by, since)
         if player and not seat.wants_cancel:
             _play_on(match)
         begin_turn(match)
@@ -123,7 +125,10 @@ def begin_turn(match: Match) -> None:
     """Play the next turn's plan, or announce that turn, or end the game."""
     if match.table.status != "running":
         _close(match)
-    elif (plan := match.mover.plan) and plan["turn"] == match.table.turn:
+        return
+    news = RoomTurn(match.table.version, match.mover.number, match.game.scores)
+    post_to(match.tx, match.rooms, news, Occasion(match.id, turn=match.table.turn))
+    if (plan := match.mover.plan) and plan["turn"] == match.table.turn:
         if trouble := _follow_plan(match, match.mover, plan):
             match.tx.update(match.mover, lapsed_plan=to_data(trouble))
             clocks.announce_turn(match, trouble)
@@ -139,8 +144,7 @@ def require_not_resigned(match: Match, seat: Seat, **facts: object) -> None:
 def come_back(match: Match, seat: Seat) -> None:
     """The player is here: missed turns are forgiven, and a bot that stood in leaves."""
     was_away = seat.bot
-    if seat.missed or was_away:
-        match.tx.update(seat, missed=0, bot=None)
+    _mark_present(match, seat)
     if was_away and match.table.to_move == seat.number:
         clocks.announce_turn(match)
 
@@ -155,7 +159,14 @@ def end_offer(match: Match, seat: Seat, why: Loss = "withdrawn") -> None:
     """The seat is no longer on offer to a substitute."""
     if seat.substitute_id:
         match.lose_seat(seat.substitute_id, why)
-        match.tx.update(seat, substitute_id=None, invited_as=None)
+        match.tx.update(seat, substitute_id=None, by_organiser=False, invited_as=None)
+
+
+def _mark_present(match: Match, seat: Seat) -> None:
+    if seat.missed or seat.bot:
+        match.tx.update(seat, missed=0, bot=None)
+    if seat.by_organiser:
+        end_offer(match, seat)
 
 
 def _follow_plan(match: Match, seat: Seat, plan: StoredPlan) -> Phrase | None:
@@ -167,7 +178,7 @@ def _follow_plan(match: Match, seat: Seat, plan: StoredPlan) -> Phrase | None:
     except OrderError as error:
         why = error.phrase
         return Phrase("Your plan no longer fitted, so none of it was played ({why}).", why=why)
-    match.tx.update(seat, missed=0, bot=None)
+    _mark_present(match, seat)
     outcome = move(match, seat, orders, "plan", match.player_at(seat))
     if _is_over(match, plan["turn"]):
         return None
@@ -190,6 +201,8 @@ def _is_over(match: Match, turn: int) -> bool:
 
 def _close(match: Match) -> None:
     match.tx.update(match.game, **clocks.STOPPED)
+    ratings.rate(match.tx, match.game, match.seats)
+    post_to(match.tx, match.rooms, RoomResult(), Occasion(match.id, turn=match.table.turn))
     for seat in match.seats:
         if seat.player_id and seat.state in PRESENT:
             match.notify(match.player_at(seat), GameOver())
@@ -197,6 +210,7 @@ def _close(match: Match) -> None:
         if seat.plan or seat.draft or seat.lapsed_plan or seat.state == "open":
             state: SeatState = "expired" if seat.state == "open" else seat.state
             match.tx.update(seat, **NO_ORDERS | {"state": state})
+    league_games.end_season_if_last(match)
 
 
 def _refusal(outcome: Outcome) -> Refusal | None:

@@ -25,6 +25,7 @@ from ..store.tables import Player, Seat
 from ..times import stamp, write_duration
 from . import invitations
 from .clocks import shown_deadline
+from .league_games import name_of
 from .match import Match
 from .seats import endings
 from .turns import Played, out_of_turn
@@ -44,7 +45,7 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
     deadline, clock = _clock(match) if is_present else (None, "stopped")
     own = match.seat_of(player)
     invited = invitations.sent_by(match, player)
-    offer = invited.pop(own.number) if own and own.substitute_id else None
+    offer = invited.pop(own.number) if own and invitations.is_own_offer(own) else None
     return {
         "id": match.id,
         **describe(seen_by(match, player, state), match.names, language_of(match.tx, player)),
@@ -59,11 +60,14 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
             "on_timeout": game.on_timeout,
             "advice": game.advice,
             "public": game.public,
+            "rated": game.rated,
             "rules": table.rules.name,
         },
         "seats": [_seating(match, seat, invited.get(seat.number, {})) for seat in match.seats],
         "handing_over": offer,
         "ends_with": list(endings(match, own)) if own else [],
+        "league": name_of(match.league) if match.league else None,
+        "rooms": [hook.kind for hook in match.rooms],
     }
 
 

@@ -21,7 +21,7 @@ def change_setting(tx: Transaction, player: Player, text: str) -> Phrase:
     value = value if setting == "timezone" else value.lower()
     preferences.change(tx, player, preferences.Preferences.from_text({setting: value}))
     now = getattr(player, setting)
-    value = {True: "on", False: "off"}.get(now, now)
+    value = {True: "on", False: "off", None: "off"}.get(now, now)
     if setting == "receipts":
         return Phrase("Receipts for clean turns are now {value}.", value=value)
     return Phrase("Your {setting} is now {value}.", setting=setting, value=value)

@@ -37,6 +37,8 @@ logger = logging.getLogger(__name__)
 
 def answer(tx: Transaction, mail: Answered, occasion: Occasion, report: Answer) -> str:
     """Post the receipt or the refusal, unless a cap is passed. Gives a word for which."""
+    if not occasion.game_id:
+        occasion = Occasion(league_id=mail.row.league_id)
     capped = report if report.applied else _within_caps(tx, mail, occasion, report)
     if capped is None:
         return _unanswered(mail.player)

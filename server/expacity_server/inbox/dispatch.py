@@ -8,6 +8,8 @@ from expacity_engine.notation import write
 from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.wording.position import seat_goes_to
 
+from ..clubs import lobby as league_lobby
+from ..clubs.season import Season
 from ..games import clocks, creation, lobby, lost_seats, planning, seats, talk, turns, views
 from ..games.match import Match
 from ..host import Transaction
@@ -23,7 +25,7 @@ from .answered import Answered
 from .requests import Request
 
 _ORDERS = ("play", "preview", "suggested")
-_WITHOUT_GAME = ("new", "set", "vacation", "help", "games")
+_WITHOUT_GAME = ("new", "set", "vacation", "help", "games", "standings")
 """The words whose answer need not show the game that the mail was about."""
 
 
@@ -154,6 +156,12 @@ class Dispatch:
                 return said
             case "confirm":
                 return account_words.confirm(tx, player, text, self.mail.notice)
+            case "join" if league := self.mail.row.league_id:
+                league_lobby.join(Season.load(tx, league), player, self._entropy)
+                return Phrase("You have joined {game}.", game=league)
+            case "decline" if league := self.mail.row.league_id:
+                league_lobby.decline(Season.load(tx, league), player)
+                return Phrase("You have declined {game}.", game=league)
         return None
 
     def _new_game(self, invite: list[str]) -> Phrase:

@@ -8,6 +8,8 @@ from expacity_engine.phrase import Phrase
 from expacity_engine.rulebook import standard_rules
 
 from ..accounts.preferences import Preferences
+from ..clubs import lobby as league_lobby
+from ..clubs.season import Season
 from ..games import lobby, views
 from ..games.lost_seats import SeatGone
 from ..games.match import Match
@@ -25,7 +27,13 @@ from .lines import Context
 from .requests import Asked, Request, read_reply
 from .slips import Slips
 
-_INVITATIONS = (kinds.Invited, kinds.InvitationReminder, kinds.SeatOffered)
+_INVITATIONS = (
+    kinds.Invited,
+    kinds.InvitationReminder,
+    kinds.SeatOffered,
+    kinds.LeagueInvited,
+    kinds.LeagueReminder,
+)
 _CHANCE_WORDS = ("back", "help", "note", "notes", "say", "set", "vacation", "decline", "new")
 """What an out-of-office note may say by chance."""
 
@@ -65,6 +73,11 @@ def context_of(host: Host, tx: Transaction, mail: Answered, letter: Letter) -> C
     names = (*_spoken(mail.player.name), *letter.names)
     game, settings = mail.row.game_id or "", tuple(Preferences.model_fields)
     context = Context(standard_rules(), game, settings, names, _Players(host))
+    if mail.row.league_id:
+        season = Season.load(tx, mail.row.league_id)
+        obstacle = league_lobby.why_not_join(season)
+        too_late = obstacle.phrase if obstacle else None
+        return replace(context, is_waiting=not obstacle, too_late=too_late)
     try:
         match = Match.open(tx, game, mail.player)
     except (log.DamagedLog, Refusal) as why:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from expacity_engine import Order, State
 from expacity_engine.bots import STAND_IN, finish_turn
 
-from ..games import turns
+from ..games import clocks, league_games, turns
 from ..games.match import Match
 from ..host import Host
 from ..notices.kinds import TileKept, TimedOut
@@ -17,7 +17,6 @@ from .due import RETRY_AFTER, isolated, next_due
 
 LEASE = 10
 """Seconds for which other workers leave a turn alone. Two that think at once do no harm."""
-MISSES_UNTIL_AWAY = 3
 
 logger = logging.getLogger(__name__)
 
@@ -75,9 +74,11 @@ def _play(match: Match, orders: Sequence[Order]) -> None:
         player, since = match.player_at(seat), game.version
         if match.table.phase != "planning":
             missed = seat.missed + 1
-            away = missed >= MISSES_UNTIL_AWAY
+            away = missed >= clocks.MISSES_UNTIL_AWAY
             match.tx.update(seat, missed=missed, bot=STAND_IN if away else None)
             match.notify(player, TimedOut(since, missed, away))
+            if away:
+                league_games.report_vacancy(match, player)
         elif game.keep_by and match.tx.now >= game.keep_by:
             match.notify(player, TileKept(since))
         else:

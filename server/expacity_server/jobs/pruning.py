@@ -14,6 +14,8 @@ from ..store.tables import (
     Game,
     HandledMail,
     IdempotentResponse,
+    League,
+    Member,
     Player,
     RateCounter,
     SealedAnswer,
@@ -49,12 +51,17 @@ def spent(now: float) -> list[Spent]:
     is_recent = col(Delivery.status).in_(("queued", "bundled")) | (
         col(Delivery.send_at) >= now - KEEP_MAIL
     )
+    has_league = select(League).where(
+        League.id == StoredNotice.league_id, League.status == "running"
+    )
     old_notice = sa.and_(
         col(StoredNotice.created_at) < now - KEEP_MAIL,
         ~select(Delivery).where(Delivery.notice_id == StoredNotice.id, is_recent).exists(),
         ~is_answerable,
+        ~has_league.exists(),
     )
     seats = select(Seat).join(Game).where(goes_on | (col(Seat.state) == "joined"))
+    is_wanted = (col(League.status) == "waiting") | (col(Member.state) == "joined")
     silent_guest = sa.and_(
         col(Player.confirmed) == sa.false(),
         col(Player.created_at) < now - KEEP_GUESTS,
@@ -62,6 +69,7 @@ def spent(now: float) -> list[Spent]:
         col(Player.mail) != "off",  # One who asked for no more mail must be remembered.
         ~seats.where(Seat.player_id == Player.id).exists(),
         ~seats.where(Seat.substitute_id == Player.id).exists(),
+        ~select(Member).join(League).where(Member.player_id == Player.id, is_wanted).exists(),
     )
     # An expired link to a game still says whom to mail a new one.
     is_renewable = (col(Token.purpose) == "game") & (col(Token.expires_at) >= now - KEEP_MAIL)

@@ -1,9 +1,13 @@
 """Reminders of turns and invitations, and the expiry of invitations."""
 
+from sqlmodel import col
+
+from ..clubs import lobby as league_lobby
+from ..clubs.season import Season
 from ..games import clocks, lobby
 from ..games.match import Match
 from ..host import Host, Transaction
-from ..store.tables import Game
+from ..store.tables import Game, League
 from .deadlines import is_time_kept
 from .due import isolated, next_due
 
@@ -22,6 +26,23 @@ def remind_one(host: Host) -> bool:
                 else:
                     clocks.remind(match)
     return game is not None
+
+
+def attend_to_league(host: Host) -> bool:
+    """The same for the invitations of one league."""
+    with host.read() as tx:
+        if not _next_league(tx):
+            return False
+    with host.write() as tx:
+        if league := _next_league(tx):
+            league_lobby.attend(Season.load(tx, league.id))
+    return league is not None
+
+
+def _next_league(tx: Transaction) -> League | None:
+    is_due, order = col(League.remind_at) <= tx.now, [League.remind_at]
+    found = tx.select(League, is_due, order_by=order, limit=1, claim=tx.writing)
+    return found[0] if found and is_time_kept(tx) else None
 
 
 def _next(tx: Transaction) -> Game | None:

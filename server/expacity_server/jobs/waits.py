@@ -6,7 +6,7 @@ from sqlmodel import col
 from ..delivery import pauses
 from ..delivery.queue import LEASE
 from ..host import Transaction
-from ..store.tables import Delivery, Game, Pause, RateCounter, Seat, Talk
+from ..store.tables import Delivery, Game, Hook, Pause, RateCounter, Seat, Talk
 
 
 def bring_forward(tx: Transaction, seconds: float) -> None:
@@ -16,6 +16,7 @@ def bring_forward(tx: Transaction, seconds: float) -> None:
     # A lease that was taken since the step must hold, or its mail would go twice.
     is_far = send_at > tx.now + LEASE
     tx.update_all(Delivery, Delivery.status == "queued", is_far, send_at=send_at - seconds)
+    tx.update_all(Hook, Hook.wait_until > tx.now, wait_until=col(Hook.wait_until) - seconds)
     tx.update_all(RateCounter, resets_at=col(RateCounter.resets_at) - seconds)
     # Or new remarks would seem older than those that a mail has already brought.
     tx.update_all(Talk, col(Talk.said_at) > tx.now, said_at=tx.now)
@@ -38,5 +39,6 @@ def pass_over(tx: Transaction, seconds: float) -> None:
     # A sender may have met the step first, and put these off for long.
     is_far = col(Delivery.send_at) > tx.now + LEASE
     tx.update_all(Delivery, *is_failing, is_far, Delivery.returns == 0, send_at=tx.now)
+    tx.update_all(Hook, col(Hook.failing_at).is_not(None), failing_at=later(Hook.failing_at))
     tx.update_all(Pause, since=later(Pause.since))
     pauses.cut_short(tx)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from expacity_engine.api_documents import ViewDoc
+from expacity_engine.api_documents import OptionsDoc, ViewDoc
 from expacity_engine.phrase import Phrase, Plural
+from expacity_engine.wording import clubs
 from expacity_engine.wording.position import SEAT_STATE_NAMES
 
 from ..notices import kinds
@@ -33,28 +34,43 @@ def invitation(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Iterator[Bl
     if isinstance(notice, kinds.SeatOffered):
         name = seats[notice.seat]["name"]
         offer = Phrase("{name} invites you to take over their seat in a game under way.", name=name)
-    yield from (Paragraph(offer, "notice"), Paragraph(_ABOUT))
+        if notice.by_organiser:
+            offer = Phrase("The league's organiser asks you to take over from {name}.", name=name)
+    yield Paragraph(offer, "notice")
+    yield from position.terms(view)
+    yield from how_to_answer(scene)
+    yield Heading(Phrase("At the table"))
+    yield Rows([Row(s["name"], "", SEAT_STATE_NAMES[s["state"]], n) for n, s in enumerate(seats)])
+    yield pace(view["options"])
+    if view["status"] == "waiting":
+        yield Paragraph(clubs.forecast(view["turns"], view["options"]["turn_time"]))
+    yield instructions.rules(scene)
+    if isinstance(notice, kinds.SeatOffered):
+        yield from position.city(view)
+        yield from position.scores(view)
+    yield from in_a_shell(scene, f"expacity join {view['id']}")
+    yield position.commitment(view)
+
+
+def how_to_answer(scene: Scene) -> Iterator[Block]:
+    yield Paragraph(_ABOUT)
     if scene.takes_replies:
         yield Paragraph(Phrase("There is nothing to install: each turn is one mail and one reply."))
         yield from (samples.JOIN, samples.DECLINE)
         if is_guest(scene.player):
             yield _choice_of_name(scene)
     yield from instructions.ways(scene, instructions.ACCEPT, (Phrase("Turn it down"), "decline"))
-    yield Heading(Phrase("At the table"))
-    yield Rows([Row(s["name"], "", SEAT_STATE_NAMES[s["state"]], n) for n, s in enumerate(seats)])
-    yield Paragraph(_pace(view))
-    yield instructions.rules(scene)
-    if isinstance(notice, kinds.SeatOffered):
-        yield from position.city(view)
-        yield from position.scores(view)
+
+
+def in_a_shell(scene: Scene, accept: str) -> Iterator[Block]:
+    """The end of an invitation."""
     if scene.has_pages:
         yield Heading(Phrase("If you prefer a shell"))
         if scene.code:
             yield Sample(Phrase("To sign in"), _login(scene, scene.code.code))
-        yield Sample(Phrase("To accept"), f"expacity join {view['id']}")
+        yield Sample(Phrase("To accept"), accept)
     if is_guest(scene.player):
         yield Paragraph(Phrase("If this means nothing to you, ignore it. We send no reminder."))
-    yield position.commitment(view)
 
 
 def welcome(scene: Scene, *_: object) -> Iterator[Block]:
@@ -114,11 +130,13 @@ def alias(scene: Scene, warning: kinds.StrangeSender, _: None) -> Iterator[Block
     yield _small_print("alias")
 
 
-def _pace(view: ViewDoc) -> Phrase:
-    time = view["options"]["turn_time"]
-    if view["options"]["on_timeout"] == "bot":
-        return Phrase("Time for a turn: {time}. If one is late, the adviser plays it.", time=time)
-    return Phrase("Time for a turn: {time}. If one is late, the game waits.", time=time)
+def pace(options: OptionsDoc) -> Paragraph:
+    time = options["turn_time"]
+    if options["on_timeout"] == "bot":
+        late = Phrase("Time for a turn: {time}. If one is late, the adviser plays it.", time=time)
+    else:
+        late = Phrase("Time for a turn: {time}. If one is late, the game waits.", time=time)
+    return Paragraph(late)
 
 
 def _login(scene: Scene, code: str) -> str:

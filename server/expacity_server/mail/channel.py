@@ -26,7 +26,7 @@ class MailChannel(Channel[Draft]):
         self._relay = relay_for(settings)
 
     def wants(self, player: Player, notice: kinds.Notice) -> bool:
-        return takes_mail(player) or not isinstance(notice, kinds.News)
+        return takes_mail(player, notice) or not isinstance(notice, kinds.News)
 
     def draft(self, tx: Transaction, parcel: Parcel) -> Draft:
         head, player = parcel.head, parcel.player
@@ -53,6 +53,8 @@ class MailChannel(Channel[Draft]):
             scene.code = _code(tx, scene, draft.address, mail)
             if scene.view and scene.has_pages:
                 scene.page = links.game(tx, draft.player, scene.view["id"], mail)
+            if scene.league and scene.has_pages:
+                scene.league_page = links.league(tx, draft.player, scene.league_id, mail)
 
     def send(self, draft: Draft) -> None:
         try:
@@ -99,8 +101,9 @@ def _code(tx: Transaction, scene: Scene, address: str, mail: str) -> links.Code 
             return links.alias(tx, scene.player, alias, mail)
         case kinds.SignInCode(page=page):
             return links.sign_in(tx, scene.player, mail, page)
-        case kinds.Invited() | kinds.SeatOffered() if is_guest(scene.player) and scene.has_pages:
-            return links.welcome(tx, scene.player, mail)
+        case kinds.Invited() | kinds.SeatOffered() | kinds.LeagueInvited():
+            is_new = is_guest(scene.player) and scene.has_pages
+            return links.welcome(tx, scene.player, mail) if is_new else None
         case kinds.Welcome() if scene.has_pages:
             return links.welcome(tx, scene.player, mail)
     return None

@@ -82,6 +82,8 @@ def _headers(draft: Draft) -> dict[str, str]:
         thread = [f"game.{game}.{draft.player.id}", *filter(None, [scene.thread])]
         headers["In-Reply-To"] = f"<{thread[-1]}@{domain}>"
         headers["References"] = " ".join(f"<{each}@{domain}>" for each in thread)
+    if league := draft.head.row.league_id:
+        headers["X-Expacity-League"] = league
     if draft.unsubscribe:
         headers["List-Unsubscribe"] = f"<{draft.unsubscribe}>"
     if draft.unsubscribe and scene.has_pages:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from expacity_engine.api_documents import ViewDoc
 from expacity_engine.phrase import Joined, Listed, Phrase, Plural, Text
-from expacity_engine.wording import full_stop
+from expacity_engine.wording import clubs, full_stop
 from expacity_engine.wording.position import (
     YOU_ARE_AWAY,
     YOUR_TURN,
@@ -19,7 +19,7 @@ from ..games.clocks import LONGEST_WAIT
 from ..notices import kinds
 from ..people.names import erased
 from ..times import DAY
-from . import answer_mail, info_mail, instructions, position, samples
+from . import answer_mail, info_mail, instructions, league_mail, position, samples
 from .blocks import Block, Paragraph, Sample, Title
 from .escaping import defused
 from .scene import Scene
@@ -86,6 +86,9 @@ def answer(scene: Scene, report: kinds.Answer, view: ViewDoc | None) -> Iterator
     yield Title(answer_mail.verdict(scene, report), _stage(view) if view else "")
     yield from answer_mail.reading(scene, report, view)
     yield from info_mail.shown(scene, report.shown)
+    yield from league_mail.table(scene)
+    if "standings" in report.shown and not scene.league:
+        yield Paragraph(Phrase("You play in no league."))
     if view:
         yield _deadline(scene, view) if scene.deadline else Paragraph(_standstill(view), "notice")
         heading = Phrase("What would happen") if scene.preview else Phrase("What happened")
@@ -128,6 +131,7 @@ def result(scene: Scene, _: kinds.GameOver, view: ViewDoc) -> Iterator[Block]:
     if view["status"] == "cancelled":
         yield Title(Phrase("The game is cancelled"), view["id"])
         yield Paragraph(full_stop(scene.events[-1]["text"]), "notice")
+        yield from league_mail.table(scene)
         yield from position.talk(scene, view)
         yield from instructions.ways(scene)
         return
@@ -135,6 +139,8 @@ def result(scene: Scene, _: kinds.GameOver, view: ViewDoc) -> Iterator[Block]:
     yield Title(Phrase("You have won") if has_won else Phrase("The game is over"), view["id"])
     yield Paragraph(full_stop(outcome(view)), "notice")
     yield from position.final_scores(view)
+    yield from league_mail.rating(scene)
+    yield from league_mail.table(scene)
     yield from position.goals(view)
     yield from position.city(view)
     yield from position.story(scene, Phrase("How it ended"), scene.events)
@@ -198,6 +204,9 @@ def _position(scene: Scene, view: ViewDoc) -> Iterator[Block]:
     if scene.note:
         note = " · ".join(filter(None, scene.note.splitlines()))  # Or a line could read as a word.
         yield Paragraph(Phrase("Your own reminder: {note}", note=note))
+    yield from position.terms(view)
+    if view["turn"] <= len(view["players"]) and view["status"] in ("waiting", "running"):
+        yield Paragraph(clubs.forecast(view["turns"], view["options"]["turn_time"]))
     yield from position.proof(view)
 
 

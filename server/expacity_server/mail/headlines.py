@@ -11,14 +11,13 @@ from typing import NamedTuple
 from expacity_engine.api_documents import ViewDoc
 from expacity_engine.phrase import Joined, Listed, Phrase, Plural, Text
 from expacity_engine.told import ToldEvent
-from expacity_engine.wording import amounts, full_stop, position, turns
+from expacity_engine.wording import amounts, clubs, full_stop, position, turns
 
 from ..games.match import PRESENT
 from ..notices import kinds
 from ..people.names import ANYONE, BY_LINK
-from ..people.players import is_guest
+from . import league_mail
 from .blame import sounds_like_trouble
-from .escaping import defused, unlinked
 from .scene import Scene
 
 SOMEONE = Phrase("someone")
@@ -54,6 +53,8 @@ def invitation(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Headline:
     host = _name(view["seats"][offered or 0]["name"])
     if isinstance(notice, kinds.InvitationReminder):
         state = Phrase("Your seat still waits: {name} invited you to Expacity", name=host)
+    elif isinstance(notice, kinds.SeatOffered) and notice.by_organiser:
+        state = Phrase("Will you step in? A league in Expacity needs a substitute")
     elif offered is None:
         state = Phrase("Will you play? {name} invites you to Expacity", name=host)
     else:
@@ -74,6 +75,9 @@ def answer(scene: Scene, report: kinds.Answer, view: ViewDoc | None) -> Headline
     if view and report.asks_to_join:
         state = Phrase("Will you play against {rivals}? Please tell us", rivals=_rivals(view))
         return _plain(scene, state, Phrase("We could not be sure from your answer."))
+    if scene.league and not view:
+        news = Phrase("will you play?") if report.asks_to_join else _outcome(scene, report)
+        return _of_league(scene, news)
     is_again = not report.applied and bool(report.error)
     return _of_game(scene, view, _outcome(scene, report), is_again=is_again)
 
@@ -99,6 +103,31 @@ def table_news(scene: Scene, notice: kinds.TableNews, view: ViewDoc | None) -> H
     if view is None:
         return _plain(scene, Phrase("From your table: {news}", news=news), _SEE_BELOW)
     return _of_game(scene, view, news)
+
+
+def league_invitation(scene: Scene, notice: kinds.Notice, _: None) -> Headline:
+    host = _name(scene.shown_league["organiser"] or "") or SOMEONE
+    news = Phrase("will you play? {name} invites you", name=host)
+    if isinstance(notice, kinds.LeagueReminder):
+        news = Phrase("your place still waits")
+    return _of_league(scene, news, _WHAT_IT_IS)
+
+
+def league_news(scene: Scene, notice: kinds.Notice, _: None) -> Headline:
+    match notice:
+        case kinds.LeagueStarted():
+            return _of_league(scene, Phrase("it has started"))
+        case kinds.SeasonOver():
+            return _of_league(scene, Phrase("the final table"))
+        case kinds.LeagueCalledOff():
+            return _of_league(scene, Phrase("it is called off"))
+    name = scene.names[0]
+    said = league_mail.ORGANISER_NEWS[type(notice)]
+    return _of_league(scene, said(_raw_name(scene, name) if name else SOMEONE))
+
+
+def hook_off(scene: Scene, *_: object) -> Headline:
+    return _plain(scene, Phrase("Expacity has switched one of your hooks off"), _SEE_BELOW)
 
 
 def overview(scene: Scene, *_: object) -> Headline:
@@ -149,6 +178,13 @@ def digest(waiting: Sequence[Scene], others: Sequence[Scene], day: str) -> Headl
 def _plain(scene: Scene, state: Text, more: Text) -> Headline:
     subject = Phrase("{state} ({game})", state=state, game=scene.game) if scene.game else state
     return Headline(subject, Joined(" ", [full_stop(state), more]))
+
+
+def _of_league(scene: Scene, news: Text, more: Text = _SEE_BELOW) -> Headline:
+    league = scene.shown_league
+    title = "" if sounds_like_trouble(league["name"]) else clubs.title(league)
+    state = Joined(": ", [Joined(" ", [Phrase("The Expacity league"), title]), news])
+    return Headline(state, Joined(" ", [full_stop(state), more]))
 
 
 def _of_game(scene: Scene, view: ViewDoc | None, news: Text, *, is_again: bool = False) -> Headline:
@@ -247,7 +283,7 @@ def _rivals(view: ViewDoc) -> Text:
 
 def _raw_name(scene: Scene, name: str) -> Text:
     """For one that does not come from the view, whose names are defused already."""
-    return _name(unlinked(name) if is_guest(scene.player) else defused(name))
+    return _name(scene.defuse(name))
 
 
 def _name(name: str) -> Text:

@@ -8,7 +8,7 @@ from expacity_engine.api_documents import ListedDoc
 from expacity_engine.documents import describe_cards
 from expacity_engine.phrase import Joined, Listed, Phrase, Plural, Text
 from expacity_engine.rulebook import rules_page
-from expacity_engine.wording import amounts, cards, position
+from expacity_engine.wording import amounts, cards, clubs, position
 
 from ..notices import kinds
 from ..times import in_zone, read_stamp
@@ -67,7 +67,8 @@ def _games(scene: Scene) -> Iterator[Block]:
     elif scene.game_secrets:
         yield Paragraph(_HOW_TO_PLAY)
     for game in scene.games[:MAX_GAMES]:
-        yield Rows([Row(game["id"], Joined(" · ", [_state(scene, game), _players(game)]))])
+        rated = clubs.IS_RATED if game["rated"] else None
+        yield Rows([Row(game["id"], Joined(" · ", [_state(scene, game), rated, _players(game)]))])
         if secret := scene.game_secrets.get(game["id"]):
             links = _LINKS[game["waits_for_you"]]
             yield Links(

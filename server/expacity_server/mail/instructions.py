@@ -89,8 +89,15 @@ def ways(scene: Scene, *replies: tuple[Phrase, str]) -> Iterator[Block]:
     found = [Link(label, scene.mailto(typed)) for label, typed in replies if scene.takes_replies]
     if scene.page:
         found.append(Link(Phrase("Open the game"), scene.page))
+    elif scene.league_page:
+        found.append(Link(Phrase("Open the league"), scene.league_page))
     if found:
         yield Links(found)
+
+
+def league_link(scene: Scene) -> Iterator[Block]:
+    if scene.league_page:
+        yield Links([Link(Phrase("Open the league"), scene.league_page)], is_aside=bool(scene.view))
 
 
 def own_lobby(scene: Scene, view: ViewDoc) -> Iterator[Block]:

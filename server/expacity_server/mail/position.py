@@ -7,7 +7,7 @@ from expacity_engine.documents import ContractDoc, PlayerDoc, RoofDoc, YouDoc
 from expacity_engine.notation import tidy
 from expacity_engine.phrase import Joined, Phrase, Plural, Text
 from expacity_engine.told import ToldEvent
-from expacity_engine.wording import amounts, cards, full_stop, outlook, position, turns
+from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position, turns
 
 from .blocks import Block, Board, Heading, Paragraph, Row, Rows
 from .escaping import defused
@@ -130,6 +130,11 @@ def scores(view: ViewDoc) -> Iterator[Block]:
 def final_scores(view: ViewDoc) -> Iterator[Block]:
     rows = [_score(view, p, position.score_breakdown(p)) for p in position.ranked(view)]
     return _section(Phrase("Final scores"), rows)
+
+
+def terms(view: ViewDoc) -> Iterator[Block]:
+    if said := list(clubs.terms(view)):
+        yield Paragraph(Joined(" ", said))
 
 
 def commitment(view: ViewDoc) -> Paragraph:

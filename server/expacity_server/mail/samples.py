@@ -49,6 +49,8 @@ ORDERS = (
     Sample(Phrase("To finish"), "end; keep best", Phrase("it draws two tiles")),
 )
 RULES = Sample(Phrase("To learn the game"), "rules")
+STANDINGS = Sample(Phrase("To see your league's table"), "standings")
+MAIL_ON = Sample(Phrase("To get your mail again, reply"), "set mail each")
 SET_NAME = Sample(Phrase("To choose your name"), Phrase("set name NAME"))
 LEAVE = Sample(Phrase("To leave before the start"), "decline")
 BEFORE_THE_START = (
@@ -65,6 +67,7 @@ WITHOUT_A_GAME = (
     Sample(Phrase("To list what you play"), "games"),
     RULES,
     Sample(Phrase("To see what is in the box"), "cards"),
+    STANDINGS,
     SET_NAME,
 )
 WORDS = (
@@ -108,5 +111,5 @@ IN_TURN_MAIL = (
 )
 ALL_LABELS = (
     *(SUGGESTED, OR_ELSE, PREVIEWED, READ_AS, CORRECTED, AS_SUGGESTED.label, WHOLE_TURN.label),
-    *(sample.label for sample in (JOIN, DECLINE, BACK, CONFIRM, HELP, *ORDERS, *WORDS)),
+    *(sample.label for sample in (JOIN, DECLINE, BACK, CONFIRM, HELP, MAIL_ON, *ORDERS, *WORDS)),
 )

@@ -1,6 +1,8 @@
 """All that a mail needs from the store. It is worded afterwards, with no lock held."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import quote, urlencode
 
 from sqlmodel import col, select
@@ -8,13 +10,16 @@ from sqlmodel import col, select
 from expacity_engine import State, View, parse
 from expacity_engine.api_documents import ListedDoc, ViewDoc
 from expacity_engine.cards import RuleSet
+from expacity_engine.club_documents import LeagueDoc
 from expacity_engine.effects import EffectsDoc
 from expacity_engine.phrase import Language, Moment
 from expacity_engine.rulebook import standard_rules
 from expacity_engine.told import ToldEvent
 
 from ..channel import Item
-from ..games import clocks, listing, talk, turns, views
+from ..clubs import views as league_views
+from ..clubs.season import Season
+from ..games import clocks, listing, ratings, talk, turns, views
 from ..games.match import Match
 from ..host import Transaction
 from ..notices import kinds
@@ -60,12 +65,17 @@ class Scene:
     """The player's games, if the mail lists them."""
     rules: RuleSet | None = None
     """Set if the mail lists its cards."""
+    league: LeagueDoc | None = None
+    """Set if the mail is about a league, or shows one's table."""
+    rated: tuple[ratings.Skill, ratings.Skill] | None = None
+    """The reader's skill before and after the game whose result this is."""
 
     secret: str = ""
     game_secrets: dict[str, str] = field(default_factory=dict)
     """For the links to `games`."""
     code: links.Code | None = None
     page: str | None = None
+    league_page: str | None = None
     suggested: str | None = None
     """Set as the mail is worded, for a reply that says `suggested`."""
 
@@ -76,6 +86,19 @@ class Scene:
     @property
     def game(self) -> str:
         return self.item.row.game_id or ""
+
+    @property
+    def league_id(self) -> str:
+        return self.league["id"] if self.league else ""
+
+    @cached_property
+    def shown_league(self) -> LeagueDoc:
+        assert self.league
+        return defused_doc(self.league, self.defuse)
+
+    @property
+    def defuse(self) -> Callable[[str], str]:
+        return unlinked if is_guest(self.player) else defused
 
     @property
     def takes_replies(self) -> bool:
@@ -124,12 +147,27 @@ def gather(tx: Transaction, item: Item, player: Player) -> Scene:
         scene.games = listing.games(tx, player)
     if "cards" in topics:
         scene.rules = match.table.rules if match else standard_rules()
+    scene.league = _league(tx, item, player, is_asked="standings" in topics)
+    if match and isinstance(item.notice, kinds.GameOver):
+        scene.rated = ratings.change(tx, match.id, player.id)
     if match and not isinstance(item.notice, kinds.StrangeSender):
         _look(scene, match)
         if seat := match.seat_of(player):
             scene.note = defused(seat.note, scene.language)
             scene.talk = talk.unheard(match, seat) if isinstance(item.notice, _CATCHES_UP) else []
     return scene
+
+
+def _league(tx: Transaction, item: Item, player: Player, *, is_asked: bool) -> LeagueDoc | None:
+    """The notice's own, or its game's, or for one who asks, their latest."""
+    league_id = item.row.league_id
+    if item.match and (is_asked or isinstance(item.notice, kinds.GameOver)):
+        league_id = item.match.game.league_id
+    if is_asked and not league_id:
+        league_id = next((each["id"] for each in league_views.leagues(tx, player)), None)
+    season = Season.load(tx, league_id) if league_id else None
+    is_shown = season and (season.is_open_to(player) or not isinstance(item.notice, kinds.Answer))
+    return league_views.look(season, player) if season and is_shown else None
 
 
 def _first_secret(tx: Transaction, row: StoredNotice, player: Player) -> str | None:
@@ -162,7 +200,7 @@ def _look(scene: Scene, match: Match) -> None:
     if not scene.preview:
         scene.events = _events(match, scene)
     view = views.look(match, player, state)
-    scene.view = defused_doc(view, unlinked if is_guest(player) else defused) | {"id": match.id}
+    scene.view = defused_doc(view, scene.defuse) | {"id": match.id}
     for shown, seat in zip(scene.view["seats"], view["seats"], strict=True):
         if "invite_url" in seat:
             shown["invite_url"] = seat["invite_url"]

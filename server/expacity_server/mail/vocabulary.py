@@ -8,7 +8,7 @@ from expacity_engine.phrase import Phrase
 
 BARE_WORDS = ("join", "decline", "board", "hint", "help", "back", "rematch")
 """Words that stand alone."""
-TOPICS = ("games", "rules", "cards")
+TOPICS = ("games", "rules", "cards", "standings")
 """Words that only look something up, and change nothing."""
 COMMON_WORDS = ("suggested", *TOPICS, "mute", "unmute")
 """Words that stand alone too."""

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from expacity_engine.phrase import Phrase
 
 from ..notices import kinds
-from . import account_mail, game_mail, headlines, info_mail, instructions
+from . import account_mail, game_mail, headlines, info_mail, instructions, league_mail
 from .blocks import Block, Heading, Links, Paragraph, Title, Wording
 from .scene import Draft, Scene
 
@@ -38,6 +38,16 @@ KINDS: dict[type[kinds.Notice], Kind] = {
     **dict.fromkeys(
         game_mail.TABLE_NEWS, Kind("notice", headlines.table_news, game_mail.table_news)
     ),
+    kinds.LeagueInvited: Kind("invitation", headlines.league_invitation, league_mail.invitation),
+    kinds.LeagueReminder: Kind("reminder", headlines.league_invitation, league_mail.invitation),
+    kinds.LeagueStarted: Kind("notice", headlines.league_news, league_mail.started),
+    kinds.LeagueCalledOff: Kind("notice", headlines.league_news, league_mail.called_off),
+    kinds.SeasonOver: Kind("standings", headlines.league_news, league_mail.over),
+    **dict.fromkeys(
+        league_mail.ORGANISER_NEWS,
+        Kind("notice", headlines.league_news, league_mail.organiser_news),
+    ),
+    kinds.HookOff: Kind("notice", headlines.hook_off, league_mail.hook_off),
     kinds.Digest: Kind("digest"),
     kinds.Answer: _REFUSAL._replace(name="receipt"),
     kinds.Overview: Kind("info", headlines.overview, info_mail.overview),

@@ -7,6 +7,7 @@ game after which a notice's own events begin.
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, dataclass_transform
 
+from expacity_engine.api_documents import HookKind
 from expacity_engine.phrase import Text, from_data, to_data
 
 from ..store.tables import StoredNotice
@@ -56,6 +57,7 @@ class SeatOffered(News):
     """To take over as a substitute."""
 
     seat: int
+    by_organiser: bool = False
 
 
 class YourTurn(News):
@@ -142,6 +144,83 @@ class InvitationLost(TableNews):
     """The mail that offered them a seat could not be delivered."""
 
 
+class LeagueInvited(News):
+    pass
+
+
+class LeagueReminder(News):
+    """Of an invitation."""
+
+
+class LeagueStarted(News):
+    pass
+
+
+class SeasonOver(News):
+    pass
+
+
+class LeagueCalledOff(News):
+    why: Text
+
+
+class OrganiserNews(News):
+    """What a league's organiser can mend, about the player whom the stored notice refers to."""
+
+
+class MemberDeclined(OrganiserNews):
+    pass
+
+
+class NotReached(OrganiserNews):
+    """The invitation for a member or a substitute could not be delivered."""
+
+
+class AnswersMissing(OrganiserNews):
+    pass
+
+
+class SeatVacated(OrganiserNews):
+    """A player has resigned or is away."""
+
+
+class SubstituteDeclined(OrganiserNews):
+    pass
+
+
+class HookOff(News):
+    """One of the reader's hooks has been switched off: their own, a game's or a league's."""
+
+    kind: HookKind
+    game: str | None
+    league: str | None
+    why: Text
+
+
+class HookPost(Notice):
+    """What goes to one hook, and never by mail. Its stored notice is the hook's owner's."""
+
+
+class TrialPost(HookPost):
+    pass
+
+
+class RoomTurn(HookPost):
+    """A turn has come. It is posted even if the game has moved on, so it has that moment."""
+
+    version: int
+    to_move: int
+    scores: list[int]
+
+
+class RoomResult(HookPost):
+    pass
+
+
+class RoomSeason(HookPost):
+    """A league's season is over."""
+
+
 class Digest(News):
     """Stands for the deliveries that are bundled into its own."""
 
@@ -167,7 +246,7 @@ class Answer(Notice):
     applied: int = 0
     """How many orders stand."""
     shown: list[str] = field(default_factory=list)
-    """Which of `games`, `rules` and `cards` were asked for."""
+    """Which of `games`, `rules`, `cards` and `standings` were asked for."""
     last_words: Text | None = None
     """Set in the last answer before a cap: that it is, and how to go on."""
     since: int | None = None

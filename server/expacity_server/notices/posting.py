@@ -1,5 +1,6 @@
 """Writing a notice and its deliveries, in the transaction of its cause."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlmodel import col, select
@@ -11,20 +12,32 @@ from ..host import Transaction
 from ..people.calendar import Calendar
 from ..people.players import is_guest
 from ..store.rows import unindexed
-from ..store.tables import Delivery, Destination, Player, StoredNotice
+from ..store.tables import Delivery, Hook, Player, StoredNotice
 from ..times import MINUTE
-from .kinds import Invited, News, Notice, SeatOffered
+from . import kinds
+from .kinds import News, Notice
 
 MAIL = "mail"
 """The channel that every player with an address has."""
+HOOK = "hook"
+
+_FOR_OWN_HOOKS = (
+    kinds.YourTurn,
+    kinds.TurnReminder,
+    kinds.TimedOut,
+    kinds.GameOver,
+    kinds.SeasonOver,
+)
+_INVITATIONS = (kinds.Invited, kinds.SeatOffered, kinds.LeagueInvited)
 
 
 class Occasion(NamedTuple):
-    """The game that a notice is about, its reader's seat there, and the turn."""
+    """The game that a notice is about, its reader's seat there, and the turn; or the league."""
 
     game_id: str | None = None
     seat: int | None = None
     turn: int | None = None
+    league_id: str | None = None
 
 
 NO_GAME = Occasion()
@@ -51,16 +64,7 @@ def post(
     ways = _ways(tx, player, notice) if is_news else [(MAIL, to or str(player.email))]
     if not ways:
         return None
-    row = tx.insert(
-        StoredNotice,
-        kind=type(notice).__name__,
-        facts=notice.facts(),
-        player_id=player.id,
-        about_id=about,
-        other_id=other,
-        created_at=tx.now,
-        **occasion._asdict(),
-    )
+    row = _store(tx, player.id, notice, occasion, about, other)
     deliveries = [
         tx.insert(
             Delivery,
@@ -74,6 +78,19 @@ def post(
         for channel, address in ways
     ]
     return min(delivery.send_at for delivery in deliveries)
+
+
+def post_to(tx: Transaction, hooks: Sequence[Hook], notice: kinds.HookPost, on: Occasion) -> None:
+    """Queue a post for these hooks, whatever their owners' hours and settings."""
+    for hook in hooks:
+        row = _store(tx, hook.owner_id, notice, on)
+        tx.insert(Delivery, notice_id=row.id, channel=HOOK, address=hook.id, send_at=tx.now)
+
+
+def own_hooks(tx: Transaction, player: Player) -> list[Hook]:
+    """The hooks that tell a player their own news."""
+    found = tx.all(Hook, owner_id=player.id, is_on=True)
+    return [hook for hook in found if not (hook.game_id or hook.league_id)]
 
 
 def promised(tx: Transaction, sentence: Phrase) -> Phrase:
@@ -92,9 +109,12 @@ def latest_mail(
     return tx.session.exec(same.order_by(col(Delivery.id).desc())).first()
 
 
-def takes_mail(player: Player) -> bool:
-    """Whether the player wants news by mail, and their address is not marked."""
-    return player.mail != "off" and not player.bounce
+def takes_mail(player: Player, news: Notice | None = None) -> bool:
+    """Whether the player wants news by mail, and their address is not marked.
+
+    One who has turned mail off for a hook must still hear that the hook has failed.
+    """
+    return (player.mail != "off" or isinstance(news, kinds.HookOff)) and not player.bounce
 
 
 def release(tx: Transaction, player: Player) -> None:
@@ -111,16 +131,37 @@ def release(tx: Transaction, player: Player) -> None:
         delivery.send_at = min(delivery.send_at, _send_at(player, delivery.channel, tx.now))
 
 
+def _store(
+    tx: Transaction,
+    player_id: int,
+    notice: Notice,
+    occasion: Occasion,
+    about: int | None = None,
+    other: int | None = None,
+) -> StoredNotice:
+    return tx.insert(
+        StoredNotice,
+        kind=type(notice).__name__,
+        facts=notice.facts(),
+        player_id=player_id,
+        about_id=about,
+        other_id=other,
+        created_at=tx.now,
+        **occasion._asdict(),
+    )
+
+
 def _ways(tx: Transaction, player: Player, news: Notice) -> list[tuple[str, str]]:
     """The channels and addresses that news takes. A guest gets a few invitations, and no more."""
-    ways = [(each.channel, each.address) for each in tx.all(Destination, player_id=player.id)]
-    if takes_mail(player) and (player.confirmed or _may_invite(tx, player, news)):
+    hooks = own_hooks(tx, player) if isinstance(news, _FOR_OWN_HOOKS) else []
+    ways = [(HOOK, hook.id) for hook in hooks]
+    if takes_mail(player, news) and (player.confirmed or _may_invite(tx, player, news)):
         ways.insert(0, (MAIL, str(player.email)))
     return ways
 
 
 def _may_invite(tx: Transaction, player: Player, news: Notice) -> bool:
-    invites_guest = isinstance(news, Invited | SeatOffered) and is_guest(player)
+    invites_guest = isinstance(news, _INVITATIONS) and is_guest(player)
     return invites_guest and not limits.overrun(tx, limits.GUEST_INVITATIONS, player.email)
 
 

@@ -1,4 +1,6 @@
-"""`admin check` and `admin rebuild`: holding each game's row against its log."""
+"""`admin check` and `admin rebuild`: holding each game's row against its log, and the
+ratings against the games.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,17 +8,18 @@ from collections.abc import Iterator, Sequence
 import sqlalchemy as sa
 
 from expacity_engine.errors import BadRecord, excerpt
-from expacity_engine.log import Entry, link
+from expacity_engine.events import Resigned
+from expacity_engine.log import Entry, decode_all, link
 from expacity_engine.replay import Replay
 
-from ..games import clocks
+from ..games import clocks, league_games, ratings
 from ..games.match import Match, stale_columns
 from ..host import Host, Transaction
 from ..jobs import recovery
 from ..store import log
 from ..store.changes import GameChanges
 from ..store.rows import table_of
-from ..store.tables import Game
+from ..store.tables import Game, Player, Seat
 
 _ANY_LENGTH = 2**31 - 1
 _STALLED = "nothing would ever move it, since no clock, bot or mail is due"
@@ -48,6 +51,8 @@ def check(host: Host, game_id: str) -> str | None:
         match = Match(tx, game, log.fold_entries(game_id, entries))
         if stale := stale_columns(game, match.table, entries[-1]):
             trouble = _differences(game, stale)
+        elif seats := _miscounted(match, entries):
+            trouble = f"whether seat {seats[0].number} resigned is not as the log says"
         elif game.fault:
             trouble = "it is set aside, but can be read again"
         elif clocks.is_stalled(match):
@@ -70,12 +75,39 @@ def rebuild(host: Host, game_id: str) -> str | None:
     raise failure
 
 
+def check_ratings(host: Host) -> Iterator[str]:
+    with host.read() as tx:
+        for name in _names(tx, ratings.differing(tx)):
+            yield f"the rating of {name} is not what their games give; run 'expacity admin rebuild'"
+
+
+def rebuild_ratings(host: Host) -> list[str]:
+    with host.write() as tx:
+        return [f"the rating of {name} is remade" for name in _names(tx, ratings.rebuild(tx))]
+
+
+def _names(tx: Transaction, player_ids: Sequence[int]) -> list[str]:
+    found = (tx.get(Player, id=each) for each in player_ids)
+    return [player.name if player else "an erased account" for player in found]
+
+
+def _miscounted(match: Match, entries: Sequence[Entry]) -> list[Seat]:
+    events = decode_all(entry.body for entry in entries)
+    resigned = {event.seat for event in events if isinstance(event, Resigned)}
+    return [seat for seat in match.seats if seat.forfeited != (seat.number in resigned)]
+
+
 def _remake(tx: Transaction, game: Game, entries: Sequence[Entry]) -> str | None:
     match = Match(tx, game, log.fold_entries(game.id, entries))
     stale = stale_columns(game, match.table, entries[-1])
     changes = [f"{_differences(game, stale)}; remade"] if stale else []
     if stale:
         tx.update(game, **stale)
+    for seat in _miscounted(match, entries):
+        tx.update(seat, forfeited=not seat.forfeited)
+        changes.append(f"whether seat {seat.number} resigned is remade")
+    ratings.rate(tx, game, match.seats)
+    league_games.end_season_if_last(match)
     if game.fault:
         changes.append("it is back in play")
     if game.fault or "version" in stale:

@@ -56,10 +56,11 @@ def _listed(entries: Sequence[tuple[str, str]]) -> Iterator[str]:
 
 
 def _name(delivery: Delivery, row: StoredNotice) -> str:
-    # Another channel's address may be a secret.
-    to = delivery.address if delivery.channel == MAIL else delivery.channel
+    what = f"post to {delivery.channel}"
+    if delivery.channel == MAIL:
+        what = f"{kind_of(Notice.of(row)).name} to"
     game = f" in {row.game_id}" if row.game_id else ""
-    return f"{stamp(row.created_at)} {kind_of(Notice.of(row)).name} to {to}{game}"
+    return f"{stamp(row.created_at)} {what} {delivery.address}{game}"
 
 
 def _mark(player: Player) -> tuple[str, str]:

@@ -15,10 +15,13 @@ from ..api.current import current_language
 from ..people import tokens
 from . import (
     account,
+    careers,
     cookies,
     entrance,
     faults,
     history,
+    hooks,
+    leagues,
     links,
     lists,
     play,
@@ -30,8 +33,11 @@ from .routing import blueprint, refusal_screen
 
 __all__ = [
     "account",
+    "careers",
     "entrance",
     "history",
+    "hooks",
+    "leagues",
     "links",
     "lists",
     "play",

@@ -6,6 +6,7 @@ from expacity_engine.phrase import Phrase
 
 from ..accounts import ownership, preferences, privacy, vacations
 from ..api.problems import encode
+from ..hooks import managing
 from ..notices.posting import promised
 from ..people import tokens, zones
 from ..people.names import key
@@ -18,7 +19,11 @@ from .routing import Context, Screen, Visit, form, go_to, page
 @page("/settings")
 def settings(visit: Visit) -> Screen:
     tx, player = visit.tx, visit.member
-    context = {"me": preferences.describe(tx, player), "tokens": tokens.listing(tx, player)}
+    context: Context = {
+        "me": preferences.describe(tx, player),
+        "tokens": tokens.listing(tx, player),
+    }
+    context["hooks"] = managing.listing(managing.Scope(tx, player))
     return Screen("settings.html", context | {"zones": zones.to_choose_from()})
 
 
@@ -41,6 +46,13 @@ def save_settings(visit: Visit) -> Context:
         return {"notice": promised(visit.tx, mailed)}
     is_same = all(vars(player)[name] == stored[name] for name in (*wanted, *ticks))
     return {"notice": Phrase("Nothing has changed.") if is_same else Phrase("Saved.")}
+
+
+@form("/settings/handles", settings)
+def save_handles(visit: Visit) -> Context:
+    wanted = preferences.Preferences.from_text({it: visit.text(it) for it in ("discord", "slack")})
+    preferences.change(visit.tx, visit.member, wanted)
+    return {"notice": Phrase("Saved.")}
 
 
 @form("/settings/keep-address", settings)

@@ -42,7 +42,7 @@ def attach(response: Response) -> None:
 
 
 def game_links() -> dict[str, str]:
-    """The secret of each game link that this browser has opened, oldest first."""
+    """The secret of each link to a game or a league that this browser has opened, oldest first."""
     return dict(pair.partition(":")[::2] for pair in read("games").split("|") if pair)
 
 

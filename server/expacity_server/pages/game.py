@@ -11,10 +11,11 @@ from expacity_engine.state import Table
 from ..games import creation, drafts, invitations, lobby, planning, talk, views
 from ..games.match import Match
 from ..games.turns import Played
+from ..hooks import managing
 from ..people.players import is_guest
 from ..people.tokens import digest
 from ..store.tables import Player
-from . import city, story
+from . import city, previews, story
 from .routing import Context, Screen, Visit, page
 
 _RECENT_EVENTS = 150
@@ -40,6 +41,9 @@ def game(visit: Visit) -> Screen:
         "preview": None,
         "hints": None,
     }
+    context |= {"card": previews.of_game(visit.tx, context["view"]), "hooks": None}
+    if viewer and managing.may_manage(match, viewer):
+        context["hooks"] = managing.listing(managing.Scope.of_game(match, viewer))
     if viewer and seat:
         rematch = creation.rematch_of(match, viewer)
         context |= {"talk": heard, "plan": planning.show(match, viewer)}

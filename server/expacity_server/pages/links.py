@@ -3,10 +3,11 @@
 from flask import Response
 
 from expacity_engine.phrase import Phrase
+from expacity_engine.wording import clubs
 
 from ..accounts import access, preferences
 from ..api.current import client
-from ..games import invitations, lobby, seats
+from ..games import invitations, lobby, seats, views
 from ..games.match import Match
 from ..notices.posting import promised
 from ..people import players, tokens
@@ -17,6 +18,7 @@ from . import cookies
 from .entrance import GONE, end_session, new_account
 from .routing import Context, Screen, Visit, form, go_to, page, sign_in_screen
 from .seats import entropy_of
+from .words import link
 
 
 @page("/games/<game>/link/<secret>")
@@ -69,6 +71,8 @@ def seat_link(visit: Visit) -> Screen | Response:
         "game": match.id,
         "seats": match.seats,
         "turn_time": write_duration(match.game.turn_time),
+        "terms": list(clubs.terms(views.look(match, None))),
+        "forecast": clubs.forecast(match.table.rules.turns, write_duration(match.game.turn_time)),
         "is_creator": bool(own and visit.account),
         "may_sign_up": access.may_sign_up(visit.tx, is_invited=True),
         "then": f"/games/{match.id}/invite/{seat.invite_secret}",
@@ -119,7 +123,9 @@ def _choice_of_account(visit: Visit, here: Player) -> Screen | Response:
     is_invited = seat and seat.state == "invited" and match.table.status == "waiting"
     can_join = (is_invited or match.offered_to(invitee)) and not match.seat_of(here)
     other = invitee.email if players.is_guest(invitee) else invitee.name
-    return Screen("choice.html", {"other": other, "can_join": can_join, **visit.path})
+    take = link("join_by_game_link", **visit.path) if can_join else None
+    switch = link("switch_to_link", **visit.path)
+    return Screen("choice.html", {"other": other, "take": take, "switch": switch})
 
 
 def _follow(visit: Visit) -> Response:

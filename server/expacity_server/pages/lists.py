@@ -8,6 +8,7 @@ from expacity_engine.rulebook import MAX_SEATS
 
 from ..accounts import access, ownership
 from ..api.games import Which
+from ..clubs.views import invited_to
 from ..games import creation, listing
 from ..notices.posting import promised
 from ..people.players import why_marked
@@ -25,6 +26,7 @@ def games(visit: Visit) -> Screen:
     found = listing.games(visit.tx, visit.member, which.scope, which.page, unplayed=False)
     has_more = len(found) == listing.PAGE
     context = {"games": found, "which": which, "has_more": has_more, "no_code": visit.no_code}
+    context["invited_to"] = invited_to(visit.tx, visit.member)
     context["claims"] = [
         each.name for each in ownership.claims_on(visit.tx, visit.member)[:_CLAIMS_SHOWN]
     ]
@@ -57,12 +59,7 @@ def new_game(visit: Visit) -> Screen:
 @form("/new", new_game, once=True)
 def create_game(visit: Visit) -> Response:
     creator, filled = visit.member, [seat for seat in _SEATS if visit.text(seat).strip()]
-    typed = {
-        "invite": [visit.text(seat).strip() for seat in filled],
-        "advice": "advice" in visit.form,
-        "public": "public" in visit.form,
-        **{name: visit.text(name) for name in _OPTIONS if visit.text(name).strip()},
-    }
+    typed = {"invite": [visit.text(seat).strip() for seat in filled], **game_options(visit)}
     try:
         match = creation.new_game(visit.tx, creator, creation.NewGame.from_text(typed))
     except Refusal as refusal:
@@ -70,3 +67,12 @@ def create_game(visit: Visit) -> Response:
         refusal.field = fields.get(refusal.field or "", refusal.field)
         raise
     return go_to("game", game=match.id)
+
+
+def game_options(visit: Visit) -> Context:
+    """From parts/options.html. House rules win over the set that is chosen."""
+    return {
+        "rules": visit.text("set") or None,
+        **{name: name in visit.form for name in ("advice", "public", "rated")},
+        **{name: visit.text(name) for name in _OPTIONS if visit.text(name).strip()},
+    }

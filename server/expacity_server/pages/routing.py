@@ -7,6 +7,7 @@ back with the reason and with what was typed.
 """
 
 import json
+from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -19,6 +20,7 @@ from expacity_engine.phrase import ENGLISH, Language, Phrase, Text, from_data, t
 from .. import repeats
 from ..accounts.ownership import why_no_code
 from ..api.current import current_host
+from ..clubs.season import Season
 from ..games.lost_seats import SeatGone
 from ..games.match import Match
 from ..host import Transaction
@@ -54,7 +56,13 @@ class Screen:
 
     def render(self) -> Response:
         error = self.context.get("error")
-        blank: Context = {"account": None, "notice": None, "typed": {}, "language": self.language}
+        blank: Context = {
+            "account": None,
+            "card": None,
+            "notice": None,
+            "typed": {},
+            "language": self.language,
+        }
 
         def page(told: Text | None = None) -> str:
             return render_template(self.template, **blank | self.context | {"error": told})
@@ -88,12 +96,14 @@ class Visit:
 
     @cached_property
     def viewer(self) -> Player | None:
-        """Whoever is signed in, or else holds a link to the game in the path."""
-        if self.account or "game" not in self.path:
+        """Whoever is signed in, or else holds a link to the game or the league in the path."""
+        of: tokens.Purpose = "league" if "league" in self.path else "game"
+        if self.account or of not in self.path:
             return self.account
-        game = self.path["game"].lower()
-        token = tokens.valid(self.tx, cookies.game_links().get(game, ""), "game")
-        return self.owner(token) if token and token.game_id == game else None
+        wanted = self.path[of].lower()
+        secret = cookies.game_links().get(wanted if of == "game" else f"league.{wanted}", "")
+        token = tokens.valid(self.tx, secret, of)
+        return self.owner(token) if token and token.game_id == wanted else None
 
     @property
     def language(self) -> Language:
@@ -118,6 +128,10 @@ class Visit:
     @cached_property
     def match(self) -> Match:
         return Match.open(self.tx, self.path["game"], self.viewer)
+
+    @cached_property
+    def season(self) -> Season:
+        return Season.open(self.tx, self.path["league"], self.viewer)
 
     def text(self, name: str) -> str:
         return self.form.get(name, "")
@@ -152,12 +166,14 @@ def form(
 
     With `once`, a second tap does nothing again, and gets the answer and cookies of the first.
     The form's address stays in the browser, so opening it leads to the form's page.
+    A file comes as its content in base64.
     """
 
     def add(handler: Handler) -> Handler:
         def serve(**parts: str) -> Response:
             # Read before the transaction: a browser may send it slowly.
             typed = {name: text.replace("\r\n", "\n") for name, text in request.form.items()}
+            typed |= {name: b64encode(it.read()).decode() for name, it in request.files.items()}
             if not from_anywhere:
                 cookies.require_own_form()
             host, handle = current_host(), partial(_once, handler) if once else handler

@@ -8,7 +8,7 @@ from expacity_engine.wording.turns import by_turn, not_undone
 
 def latest_orders(events: list[ToldEvent], name: str) -> list[str]:
     """The orders that stand from this player's latest turn, as they could have been typed."""
-    moves = [event for event in events if event["type"] != "resigned"]
+    moves = [event for event in events if event["type"] not in ("resigned", "resumed")]
     own = [turn for turn in by_turn(moves) if turn[0].get("name") == name]
     standing = not_undone(own[-1]) if own else []
     return [str(order) for event in standing for order in _orders(event)]

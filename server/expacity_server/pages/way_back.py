@@ -7,7 +7,10 @@ from flask import Response
 
 from ..api.current import current_host
 
-_PAGE = re.compile(r"/(new|settings|games(/[a-z0-9-]{1,40}(/history|/invite/[a-z0-9]{1,40})?)?)")
+_PAGE = re.compile(
+    r"/(new|settings|ratings|leagues(/[a-z0-9-]{1,40})?"
+    r"|games(/[a-z0-9-]{1,40}(/history|/invite/[a-z0-9]{1,40})?)?)"
+)
 
 
 def page_of(path: str) -> str | None:

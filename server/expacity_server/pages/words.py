@@ -7,7 +7,7 @@ from flask import Flask, before_render_template, g, url_for
 from markupsafe import Markup, escape
 
 from expacity_engine.phrase import Language, Listed, Phrase
-from expacity_engine.wording import amounts, cards, full_stop, outlook, position, turns
+from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position, turns
 
 from ..api.current import current_host
 from ..times import in_zone, read_stamp
@@ -32,6 +32,7 @@ def install(app: Flask) -> None:
     jinja.globals["wording"] = {
         "amounts": amounts,
         "cards": cards,
+        "clubs": clubs,
         "outlook": outlook,
         "position": position,
         "turns": turns,

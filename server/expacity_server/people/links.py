@@ -26,6 +26,12 @@ def game(tx: Transaction, player: Player, game_id: str, mail: str | None = None)
     return f"{tx.settings.public_url}/games/{game_id}/link/{secret}"
 
 
+def league(tx: Transaction, player: Player, league_id: str, mail: str | None = None) -> str:
+    """Shows this one league as this player sees it, and answers its invitation."""
+    secret = tokens.issue(tx, player, "league", game_id=league_id, mail=mail)
+    return f"{tx.settings.public_url}/leagues/{league_id}/link/{secret}"
+
+
 def seat(tx: Transaction, game_id: str, secret: str) -> str:
     """Takes one seat of a waiting game, for whoever is handed it. The seat holds the secret."""
     return f"{tx.settings.public_url}/games/{game_id}/invite/{secret}"

@@ -19,7 +19,9 @@ from ..store.rows import table_of
 from ..store.tables import Player, Token
 from ..times import DAY, HOUR, stamp
 
-Purpose = Literal["api", "login", "welcome", "confirm", "alias", "session", "game", "unsubscribe"]
+Purpose = Literal[
+    "api", "login", "welcome", "confirm", "alias", "session", "game", "league", "unsubscribe"
+]
 
 LIFETIMES: dict[Purpose, int | None] = {
     "api": None,
@@ -29,6 +31,7 @@ LIFETIMES: dict[Purpose, int | None] = {
     "alias": 7 * DAY,
     "session": 90 * DAY,
     "game": 14 * DAY,
+    "league": 30 * DAY,
     "unsubscribe": 90 * DAY,
 }
 """A `welcome` code is the sign-in code in a guest's invitation. A `session` is a browser's."""

@@ -23,11 +23,14 @@ class PlayerChanges(TypedDict, total=False):
     vacation_until: float
     vacation_year: int
     vacation_used: float
+    discord: str | None
+    slack: str | None
 
 
 class GameChanges(TypedDict, total=False):
     rematch_id: str | None
     finished_at: float | None
+    rated_number: int | None
     version: int
     link: str
     status: str
@@ -51,6 +54,7 @@ class SeatChanges(TypedDict, total=False):
     state: SeatState
     player_id: int | None
     substitute_id: int | None
+    by_organiser: bool
     bot: str | None
     invited_at: float
     invited_as: str | None
@@ -67,6 +71,12 @@ class SeatChanges(TypedDict, total=False):
     live: bool
     heard_at: float
     heard_id: int
+    began_by: int | None
+    member: int | None
+    forfeited: bool
+    turns_taken: int
+    seconds_taken: float
+    timeouts: int
 
 
 NO_ORDERS: SeatChanges = {"plan": None, "lapsed_plan": None, "draft": ""}

@@ -77,6 +77,11 @@ class Rows:
         same = (key == getattr(row, key.name) for key in table.primary_key)
         self._execute(sa.select(*table.primary_key).where(*same).with_for_update()).all()
 
+    def take_turns(self, lock: int) -> None:
+        """Wait for any other writer that has named this number. SQLite has only one writer."""
+        if self.connection.dialect.name != "sqlite":
+            self._execute(sa.select(sa.func.pg_advisory_xact_lock(lock))).all()
+
     def all(self, model: type[Row], **equal: object) -> list[Row]:
         """Every matching row, in the order of its key."""
         return self.fetch(model, _select(model, tuple(equal), False), equal)

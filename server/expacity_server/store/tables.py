@@ -9,8 +9,10 @@ from sqlalchemy import JSON, Double, Index, String, text
 from sqlmodel import Field, SQLModel
 from typing_extensions import TypedDict
 
-from expacity_engine.api_documents import SeatState
+from expacity_engine.api_documents import HookKind, MemberState, SeatState
+from expacity_engine.cards import HeightCap
 from expacity_engine.places import Place
+from expacity_engine.state import Status
 
 SQLModel.metadata.naming_convention = {
     "ix": "ix_%(column_0_label)s",
@@ -69,6 +71,9 @@ class Player(SQLModel, table=True):
     vacation_until: float = _moment(default=0)
     vacation_year: int = 0
     vacation_used: float = _moment(default=0)
+    discord: str | None = None
+    slack: str | None = None
+    """With `discord`, the id by which a room of that service can mention the player."""
     created_at: float = _moment()
 
 
@@ -86,6 +91,7 @@ class Token(SQLModel, table=True):
     player_id: int = _player()
     purpose: str
     game_id: str | None = None
+    """The game that a link opens, or the league."""
     address: str | None = None
     page: str | None = None
     """The path to go on to, once a sign-in link is used."""
@@ -110,6 +116,10 @@ class Game(SQLModel, table=True):
     rematch_id: str | None = None
     finished_at: float | None = _moment(default=None)
     """When it ended or was cancelled."""
+    league_id: str | None = Field(default=None, index=True)
+    rated: bool = False
+    rated_number: int | None = Field(default=None, index=True)
+    """Its place among the games that have been rated, since ratings depend on their order."""
 
     version: int = 0
     link: str = ""
@@ -144,7 +154,7 @@ class StoredPlan(TypedDict):
 
 
 class Seat(SQLModel, table=True):
-    """Who now sits at one number of a game. Seat 0 is the creator's."""
+    """Who now sits at one number of a game. Seat 0 is the creator's, but in a league."""
 
     game_id: str = Field(foreign_key="game.id", primary_key=True)
     number: int = Field(primary_key=True)
@@ -153,6 +163,8 @@ class Seat(SQLModel, table=True):
     player_id: int | None = _player("SET NULL", default=None)
     substitute_id: int | None = _player("SET NULL", default=None)
     """Who has been offered this seat as a substitute."""
+    by_organiser: bool = False
+    """Whether that offer is the league's organiser's, and not the holder's own."""
     bot: str | None = None
     """The level of the bot that plays here: always, or for a player who is away or has left."""
     invited_at: float = _moment()
@@ -179,6 +191,18 @@ class Seat(SQLModel, table=True):
     heard_id: int = 0
     """With `heard_at`, the last remark that a mail has brought to this seat's player."""
 
+    began_by: int | None = Field(default=None, index=True)
+    """The player who was dealt in here, and whose result it is. In a rated game the number
+    outlasts their account, or the rivals' ratings could not be worked out again."""
+    member: int | None = None
+    """The same as a number of the game's league."""
+    forfeited: bool = False
+    """Whether anyone has resigned here, which puts the seat last."""
+    turns_taken: int = 0
+    seconds_taken: float = _moment(default=0)
+    timeouts: int = 0
+    """With the two before it, the pace of a league seat's present holder."""
+
 
 class Tenure(SQLModel, table=True):
     """Who held a seat from which event to which. Number 0 began it."""
@@ -200,6 +224,54 @@ class LostSeat(SQLModel, table=True):
     game_id: str = Field(foreign_key="game.id", primary_key=True)
     player_id: int = _player(primary_key=True)
     why: Loss = Field(sa_type=String)
+
+
+class League(SQLModel, table=True):
+    """One season of a league, with the options of its games."""
+
+    id: str = Field(primary_key=True)
+    name: str
+    organiser_id: int | None = _player("SET NULL", default=None)
+    status: Status = Field(default="waiting", sa_type=String)
+    season: int = 1
+    previous_id: str | None = None
+    next_id: str | None = None
+    created_at: float = _moment()
+    remind_at: float | None = _moment(default=None, index=True)
+    """While it waits, when to look at its invitations next."""
+    reminders: int = 0
+
+    table_size: int
+    turn_time: int
+    on_timeout: str
+    height_cap: HeightCap = Field(sa_type=String)
+    public: bool
+    rated: bool
+    rules: dict[str, Any] = Field(sa_type=JSON)
+
+
+class Member(SQLModel, table=True):
+    """Someone who is invited to a season. In a later one, the lowest numbers play highest."""
+
+    league_id: str = _parent("league", primary_key=True)
+    number: int = Field(primary_key=True)
+    player_id: int | None = _player("SET NULL", default=None)
+    state: MemberState = Field(default="invited", sa_type=String)
+    invited_as: str | None = None
+    mailed: bool = False
+    entropy: str | None = None
+    division: int = 1
+
+
+class Rating(SQLModel, table=True):
+    """A player's skill after so many rated games. It is derived from the finished games."""
+
+    player_id: int = Field(primary_key=True)
+    """As in `Seat.began_by`."""
+    games: int = Field(primary_key=True)
+    game_id: str = Field(foreign_key="game.id", index=True)
+    mu: float = Field(sa_type=Double)
+    sigma: float = Field(sa_type=Double)
 
 
 class GameEvent(SQLModel, table=True):
@@ -239,18 +311,33 @@ class StoredNotice(SQLModel, table=True):
     seat: int | None = None
     turn: int | None = None
     """With `seat`, which is its reader's: where the game stood."""
+    league_id: str | None = Field(default=None, index=True)
     about_id: int | None = _player("SET NULL", default=None)
     other_id: int | None = _player("SET NULL", default=None)
     """With `about_id`, the people whom it names. No name is stored, so erasure leaves none."""
     created_at: float = _moment(index=True)
 
 
-class Destination(SQLModel, table=True):
-    """Where a player hears news besides mail, whose address and settings are in their own row."""
+class Hook(SQLModel, table=True):
+    """Where news is posted besides mail: its owner's own, or a room's about a game or a league."""
 
-    player_id: int = _parent("player", primary_key=True)
-    channel: str = Field(primary_key=True)
-    address: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    """Its deliveries' address, so that the URL, which is a secret, stands only here."""
+    owner_id: int = _player()
+    game_id: str | None = Field(default=None, index=True)
+    league_id: str | None = Field(default=None, index=True)
+    kind: HookKind = Field(sa_type=String)
+    url: str
+    secret: str | None = None
+    created_at: float = _moment()
+    posted_at: float | None = _moment(default=None)
+    wait_until: float = _moment(default=0)
+    failures: int = 0
+    failing_at: float | None = _moment(default=None)
+    """When the first of `failures` in a row came."""
+    trouble: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """As a stored phrase, why the last post failed."""
+    is_on: bool = True
 
 
 class Delivery(SQLModel, table=True):

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import pytest
 
 from expacity_engine import Unreadable
-from expacity_engine.rulebook import rules_page, standard_rules, standard_toml
+from expacity_engine.rulebook import rules_page, shipped_toml, standard_rules
 from expacity_server import limits
 from expacity_server.inbox import answers
 from expacity_server.inbox.receiving import receive
@@ -143,7 +143,7 @@ def test_each_part_of_a_digest_has_its_own_suggestion(club, post):
 
 
 def test_new_takes_the_options_and_cards_of_the_answered_game(club, post):
-    rules = standard_toml().replace('name = "standard"', 'name = "ours"')
+    rules = shipped_toml().replace('name = "standard"', 'name = "ours"')
     game = club.game("ann", "bob", turn_time="2h", advice=False, on_timeout="wait", rules=rules)
     mover, waiter = club.mover(game), club.waiter(game)
     typed = f"new {waiter.name} cy@example.org bot:easy"

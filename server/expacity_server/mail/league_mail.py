@@ -1,0 +1,164 @@
+"""The mails of a league. Its document is not defused, so each name is, as it is shown."""
+
+from collections.abc import Callable, Iterator
+
+from expacity_engine.club_documents import StandingDoc
+from expacity_engine.phrase import Joined, Listed, Phrase, Plural, Text
+from expacity_engine.wording import clubs, full_stop
+
+from ..games.ratings import YOUNG
+from ..notices import kinds
+from . import account_mail, instructions, samples
+from .blocks import Block, Heading, Link, Links, Paragraph, Row, Rows, Sample, Title
+from .escaping import defused
+from .scene import Scene
+
+MOST_ROWS = 30
+"""Of a table or a list of names. The reader's own row comes too."""
+
+ORGANISER_NEWS: dict[type[kinds.Notice], Callable[[Text], Phrase]] = {
+    kinds.MemberDeclined: lambda name: Phrase("{name} has declined", name=name),
+    kinds.NotReached: lambda name: Phrase("your invitation did not reach {name}", name=name),
+    kinds.AnswersMissing: lambda _: Phrase("some have still not answered"),
+    kinds.SeatVacated: lambda name: Phrase("{name} has resigned, or is away", name=name),
+    kinds.SubstituteDeclined: lambda name: Phrase("{name} will not be a substitute", name=name),
+}
+
+
+def invitation(scene: Scene, notice: kinds.Notice, _: None) -> Iterator[Block]:
+    league = scene.shown_league
+    is_reminder = isinstance(notice, kinds.LeagueReminder)
+    title = Phrase("Your place still waits") if is_reminder else Phrase("You are invited")
+    yield Title(title, clubs.title(league))
+    offer = Phrase(
+        "{name} invites you to a league of Expacity. One answer does for all its games.",
+        name=league["organiser"] or Phrase("someone"),
+    )
+    yield Paragraph(offer, "notice")
+    yield from account_mail.how_to_answer(scene)
+    yield Heading(Phrase("How it is played"))
+    yield Paragraph(Joined(" ", clubs.league_terms(league)))
+    yield account_mail.pace(league["options"])
+    yield Paragraph(full_stop(clubs.progress(league)))
+    yield instructions.rules(scene)
+    yield from account_mail.in_a_shell(scene, f"expacity league join {scene.league_id}")
+
+
+def started(scene: Scene, *_: object) -> Iterator[Block]:
+    league = scene.shown_league
+    yield Title(Phrase("The league has started"), clubs.title(league))
+    name = defused(scene.player.name)
+    own = [it for it in league["tables"] if any(seat["name"] == name for seat in it["seats"])]
+    count = len(league["standings"])
+    dealt = Plural(
+        "Its games are dealt, for {n} player.", "Its games are dealt, for {n} players.", count
+    )
+    mailed = Phrase("Each of yours tells you when it is your turn.") if own else None
+    yield Paragraph(Joined(" ", [dealt, mailed]), "notice")
+    if own:
+        yield Heading(Phrase("Your tables, in the order of turns"))
+        yield Rows([Row(it["id"], Listed(seat["name"] for seat in it["seats"])) for it in own])
+    yield Paragraph(Joined(" ", [*clubs.league_terms(league), clubs.HOW_IT_COUNTS]))
+    yield from _ways(scene)
+
+
+def over(scene: Scene, *_: object) -> Iterator[Block]:
+    league = scene.shown_league
+    yield Title(Phrase("The season is over"), clubs.title(league))
+    yield from table(scene)
+    if league["you_organise"] and scene.has_pages:
+        yield Sample(Phrase("For the next season"), f"expacity league next {scene.league_id}")
+
+
+def called_off(scene: Scene, notice: kinds.LeagueCalledOff, _: None) -> Iterator[Block]:
+    yield Title(Phrase("The league is called off"), clubs.title(scene.shown_league))
+    yield Paragraph(Phrase("It will not be played, since {why}.", why=notice.why), "notice")
+
+
+def organiser_news(scene: Scene, news: kinds.OrganiserNews, _: None) -> Iterator[Block]:
+    league = scene.shown_league
+    yield Title(Phrase("News of your league"), clubs.title(league))
+    yield Paragraph(full_stop(Phrase("News: {news}", news=news_of(scene, news))), "notice")
+    if league["status"] == "waiting":
+        absent = [it for it in league["members"] if it["state"] == "invited"][:MOST_ROWS]
+        yield Paragraph(full_stop(clubs.progress(league)))
+        yield Rows([Row(it.get("invited_as", ""), it.get("invitation_text", "")) for it in absent])
+        yield Paragraph(Phrase("You can invite others, or begin with those who have joined."))
+    elif vacant := [row for row in league["pace"] if row["vacant"]][:MOST_ROWS]:
+        yield Rows([Row(row["name"], clubs.pace(row)) for row in vacant])
+        yield Paragraph(Phrase("A bot plays a vacant seat until you name a substitute."))
+    if scene.has_pages:
+        page = f"{scene.settings.public_url}/leagues/{scene.league_id}"
+        yield Links([Link(Phrase("Open the league"), page)])
+    yield Sample(instructions.IN_A_SHELL, f"expacity league show {scene.league_id}")
+
+
+def table(scene: Scene) -> Iterator[Block]:
+    """The reader's division, or for an organiser who does not play, the top of each."""
+    if not scene.league:
+        return
+    league, name = scene.shown_league, defused(scene.player.name)
+    where = Phrase("In the league {league}", league=clubs.title(league))
+    yield Paragraph(full_stop(Joined(": ", [where, clubs.progress(league)])), "notice")
+    if league["status"] in ("waiting", "cancelled"):
+        yield from instructions.league_link(scene)
+        return
+    divisions = clubs.by_division(league["standings"])
+    own = [it for it in divisions if any(row["name"] == name for row in it[1])] or divisions
+    for heading, rows in own:
+        most = MOST_ROWS // len(own)
+        shown = [row for at, row in enumerate(rows) if at < most or row["name"] == name]
+        yield from (Heading(heading), Rows([_standing(row) for row in shown]))
+        if rest := len(rows) - len(shown):
+            yield Paragraph(
+                Plural("{n} more is not shown.", "{n} more are not shown.", rest), "small"
+            )
+    yield Paragraph(clubs.HOW_IT_COUNTS, "small")
+    yield from instructions.league_link(scene)
+
+
+def rating(scene: Scene) -> Iterator[Block]:
+    if scene.rated:
+        before, after = scene.rated
+        now = Phrase(
+            "Your rating is now {rating} ({change:+}).",
+            rating=after.rating,
+            change=after.rating - before.rating,
+        )
+        young = Phrase("It is young: it rests on under {n} games.", n=YOUNG)
+        yield Paragraph(Joined(" ", [now, young if after.games < YOUNG else None]))
+
+
+def hook_off(scene: Scene, notice: kinds.HookOff, _: None) -> Iterator[Block]:
+    yield Title(Phrase("A hook is switched off"), notice.game or notice.league or "")
+    name = clubs.HOOK_NAMES[notice.kind]
+    why = Phrase("We post no more to your {kind} hook: {why}.", kind=name, why=notice.why)
+    yield Paragraph(why, "alert")
+    yield Paragraph(Phrase("Once it is mended, try it again, or add another in its place."))
+    page, flag = "/settings", ""
+    if notice.game or notice.league:
+        page = f"/games/{notice.game}" if notice.game else f"/leagues/{notice.league}"
+        flag = f" --game {notice.game}" if notice.game else f" --league {notice.league}"
+    elif scene.player.mail == "off":
+        untold = Phrase("Your mail is off, so without a hook your clocks run and nobody tells you.")
+        yield Paragraph(untold, "alert")
+        yield from [samples.MAIL_ON] if scene.takes_replies else []
+    if scene.has_pages:
+        yield Links([Link(Phrase("See the hooks"), f"{scene.settings.public_url}{page}#hooks")])
+    yield Sample(instructions.IN_A_SHELL, f"expacity hooks{flag}")
+
+
+def news_of(scene: Scene, news: kinds.Notice) -> Phrase:
+    name = scene.names[0]
+    return ORGANISER_NEWS[type(news)](defused(name) if name else Phrase("someone"))
+
+
+def _ways(scene: Scene) -> Iterator[Block]:
+    if scene.takes_replies:
+        yield samples.STANDINGS
+    yield from instructions.league_link(scene)
+
+
+def _standing(row: StandingDoc) -> Row:
+    figures = (Joined(" ", pair) for pair in clubs.standing_columns(row).items())
+    return Row(f"{row['rank']}. {row['name']}", Joined(", ", figures))
