@@ -13,6 +13,7 @@ import pytest
 from expacity_server.store.database import Database
 from expacity_server.store.schema import migrate
 from tests.support import quick_apps, selection
+from tests.support.chat import Chat
 from tests.support.club import Club
 from tests.support.dovecot import Dovecot
 from tests.support.postgres import Postgres
@@ -177,3 +178,11 @@ def server(database_url, tmp_path):
     """`expacity serve` as a process. Add to its `env`, then `start()` it."""
     with closing(Server(tmp_path / "server", EXPACITY_DATABASE_URL=database_url)) as process:
         yield process
+
+
+@pytest.fixture
+def chat(club):
+    """A stand-in for the hooks' services, and the only host that the club's hooks may name."""
+    with closing(Chat()) as services:
+        club.restart(hook_hosts=services.origin)
+        yield services

@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import client, engine, footprint, growth, jobs, throughput
+from tests.benchmarks import client, clubs, engine, footprint, growth, jobs, throughput
 from tests.benchmarks.figures import FULL, QUICK
 
 BENCHMARKS = {
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "board": client.board,
     "late": growth.late,
     "many": growth.many,
+    "clubs": clubs.many,
     "memory": footprint.memory,
     "disk": footprint.disk,
     "mail": jobs.mail,

@@ -14,10 +14,11 @@ class Size(NamedTuple):
     few: int = 1_000
     many: int = 100_000
     deadlines: int = 10_000
+    rated: int = 5_000
 
 
 FULL = Size()
-QUICK = Size(rounds=1, tables=2, seconds=0.3, rebuilt=2, few=4, many=20, deadlines=4)
+QUICK = Size(rounds=1, tables=2, seconds=0.3, rebuilt=2, few=4, many=20, deadlines=4, rated=12)
 
 
 class Figure(NamedTuple):

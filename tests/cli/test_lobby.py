@@ -8,6 +8,7 @@ def test_new_prints_only_the_id_and_passes_every_option(shell, club, wire):
         "on_timeout": "wait",
         "advice": False,
         "public": True,
+        "rated": False,
         "rules": "standard",
     }
 

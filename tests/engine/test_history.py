@@ -32,6 +32,7 @@ TOLD = [  # The event, its sentence for ann, and for everyone else if that diffe
     (ev.KeptTile(YOU, "SECRET"), "ann kept SECRET", "ann kept a tile"),
     (ev.Undone(YOU), "ann took back the last order"),
     (ev.Resigned(YOU), "ann resigned"),
+    (ev.Resumed(YOU), "ann took up the seat that had resigned"),
     (
         ev.Finished([{"goal": "a", "seat": 1, "points": 12}], [0, 1]),
         "The game ended; bob got 12 for a; ann and bob won",

@@ -8,6 +8,7 @@ from expacity_engine import BadRules, new_game, read_rules, view
 from expacity_engine.documents import describe
 from expacity_engine.rulebook import (
     MAX_TOML,
+    choose_rules,
     rules_from_data,
     rules_to_data,
     shipped_toml,
@@ -147,3 +148,9 @@ def test_the_manuals_example_is_a_valid_set():
     page = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
     assert read_rules(example).turns == 24
+
+
+def test_a_set_that_is_shipped_is_chosen_by_its_name():
+    assert [choose_rules(it).turns for it in (None, "standard", " Short ")] == [60, 60, 36]
+    with pytest.raises(BadRules, match="name one of standard, short"):
+        choose_rules("shrot")

@@ -5,7 +5,8 @@ from typing import get_args
 import pytest
 
 from expacity_engine import events as ev
-from expacity_engine import evolve, read_rules
+from expacity_engine import evolve, play, read_rules
+from expacity_engine.bots import finish_turn
 from expacity_engine.cards import Measure, Need, Verb
 from expacity_engine.deal import create, deal
 from expacity_engine.folding import fold
@@ -257,3 +258,42 @@ def test_a_key_given_twice_is_refused(record):
 def test_garbage_is_no_record(text, why):
     with pytest.raises(BadRecord, match=why):
         verify(text)
+
+
+def pinned_record(order):
+    events = [create(SMALL, 3, "d", order=order), *(ev.Joined(seat, "") for seat in range(3))]
+    events += [deal(fold(events)), ev.Resigned(1), ev.Resumed(1)]
+    return record_of(events + rest_of_game(fold(events)))
+
+
+def rest_of_game(state):
+    events = []
+    while (seat := state.table.to_move) is not None:
+        events += (outcome := play(state, seat, finish_turn(state, "easy", "d"))).events
+        state = outcome.state
+    return events
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2], [2, 1, 0]])
+def test_an_order_of_turns_that_the_first_event_pins_is_the_one_played(order):
+    record = pinned_record(order)
+    assert list(verify(json.dumps(record)).scores) == [NAMES[seat] for seat in order]
+    record["events"][0]["order"] = order[1:] + order[:1]
+    assert "which event 1 pins" in fault(rechained(record))
+
+
+@pytest.mark.parametrize("order", [[0, 1], [0, 1, 1], [0, True, 2], [], "012", {}])
+def test_a_pinned_order_names_each_seat_once(order):
+    record = pinned_record([0, 1, 2])
+    record["events"][0]["order"] = order
+    assert "must name each seat once" in fault(rechained(record))
+
+
+def test_an_ordinary_game_pins_no_order(record):
+    assert "order" not in record["events"][0]
+
+
+def test_only_a_seat_that_has_resigned_can_be_resumed():
+    record = pinned_record([0, 1, 2])
+    first(record, "resumed")["seat"] = 0
+    assert "seat 0 has not resigned" in fault(rechained(record))

@@ -5,6 +5,7 @@ import requests
 
 from expacity_server import limits
 from tests.support.browser import PHONE, Device, link_in
+from tests.support.processes import until
 
 CLEO = "cleo@example.org"
 SLOW = {"offline": False, "latency": 200, "downloadThroughput": 200e3, "uploadThroughput": 50e3}
@@ -182,3 +183,24 @@ def test_a_second_tap_does_nothing_again_and_shows_the_success(phone, link, smtp
     other.open(link("login")).press_twice("Sign in").sees("My games")
     assert len(other.games()) == 1
     assert [mail["X-Expacity-Kind"] for mail in smtp.messages] == ["confirm", "login"]
+
+
+def test_an_organiser_runs_a_league_from_a_phone(browser, site, smtp, tmp_path):
+    tokens = {name: site.add_player(name) for name in ("org", "Annabella-Konstantinopol", "bob")}
+    phone = Phone(browser, site).open("/sign-in").press("Mail me a link", who="org")
+    phone.sees("a mail is on its way")
+    phone.open(link_in(smtp.wait_for("org@example.org", "login"), "sign-in")).press("Sign in")
+    phone.sees("My games").open("/leagues/new").audit()
+    (roster := tmp_path / "club.csv").write_text("".join(f"{it}@example.org\n" for it in tokens))
+    phone.page.set_input_files("[name=roster]", roster)
+    phone.page.check("[name=rated]")
+    phone.press("Invite them", name="W" * 60).sees("Before the start").audit()
+    path = "/leagues/" + phone.page.url.rpartition("/")[2]
+    for token in tokens.values():
+        games = site.call(token, "POST", f"{path}/join").json()["games"]
+    for token in tokens.values():
+        site.call(token, "POST", f"/games/{games[0]}/resign")
+    until(lambda: site.call(tokens["bob"], "GET", "/ratings").json()["ratings"])
+    for page in (path, "/leagues", "/ratings", "/players/bob", "/settings", f"/games/{games[1]}"):
+        phone.open(page).audit()
+    assert phone.faults == []

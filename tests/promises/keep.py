@@ -17,6 +17,7 @@ from expacity_server.games.match import Match
 from expacity_server.notices.kinds import Notice
 from expacity_server.operations.backups import back_up
 from tests.support.club import Club
+from tests.support.leagues import league, play_out
 from tests.support.random_games import SMALL_SET
 
 
@@ -55,9 +56,23 @@ def keep(club, folder):
     for step in ("join", "decline"):
         club.member("cy").ok("POST", f"/games/{lobby}/{step}")
 
-    games = (finished, running, waiting, resigned, handed_over, lobby)
+    season = league(club, "ann", "bob", organiser="ann", rated=True)
+    played, open_ = ann.ok("GET", season)["games"]
+    play_out(club, played, "ann")
+    club.member("bob").ok("POST", f"/games/{open_}/resign")
+    ann.ok("POST", f"{season}/substitute", name="bob", who="cy")
+    club.member("cy").ok("POST", f"/games/{open_}/join")
+    club.member("cy").ok("POST", "/me/hooks", kind="ntfy", url="https://ntfy.sh/never-posted-to")
+
+    games = (finished, running, waiting, resigned, handed_over, lobby, played, open_)
     paths = [f"/games/{game}{part}" for game in games for part in ("", "/events")]
-    paths += ["/me", *(f"/games/{running}/{part}" for part in ("plan", "talk", "note"))]
+    paths += [
+        season,
+        "/ratings",
+        "/players/ann",
+        "/me",
+        *(f"/games/{running}/{part}" for part in ("plan", "talk", "note")),
+    ]
     facts = {
         "now": club.now,
         "tokens": {name: member.token for name, member in club.members.items()},

@@ -13,6 +13,7 @@ from expacity_cli.main import run
 from expacity_engine.verify import verify
 from expacity_server.notices.kinds import Notice
 from expacity_server.store.schema import revisions
+from expacity_server.store.tables import Player, Seat
 from expacity_server.times import DAY
 from tests.support.club import Club, Member
 
@@ -106,3 +107,10 @@ def test_two_older_names_that_differ_only_in_accents_both_stay(tmp_path):
         table = club.member("cleo").ok("POST", "/games", invite=["ágnes", "AGNES"])
         assert [seat["name"] for seat in table["seats"]] == ["cleo", "Ágnes", "Agnes"]
         assert club.stranger.call("POST", "/players", name="Ägnes").status_code == 409
+
+
+def test_games_from_before_ratings_count_for_whoever_began_them(old_club):
+    assert old_club.member("ann").ok("GET", "/players/ann")["bots"][0]["name"] == "bot:easy"
+    with old_club.host.read() as tx:
+        began = {seat.began_by for seat in tx.all(Seat, name="cy", state="joined")}
+        assert began <= {tx.one(Player, name="bob").id}

@@ -11,6 +11,7 @@ from expacity_server.games import creation, lobby
 from expacity_server.store.tables import Token
 from tests.support.club import Member
 from tests.support.hamlet import HAMLET, turn_at
+from tests.support.leagues import invite
 
 GAME = "/games/<game>"
 WHO = ("anonymous", "stranger", "spectator", "rival", "owner")
@@ -71,6 +72,37 @@ TABLE = {
 }
 
 
+LEAGUE = "/leagues/<league>"
+HOOK = {"kind": "ntfy", "url": "https://ntfy.sh/never-posted-to"}
+ADDS, TRIES = (401, 404, 403, 403, 201), (401, 404, 403, 403, 202)
+
+TABLE |= {
+    "POST /me/hooks": ("running", HOOK, (401, 201, 201, 201, 201)),
+    "GET /me/hooks": ("running", {}, SIGNED_IN),
+    "POST /me/hooks/<hook>/test": ("running", {}, (401, 404, 404, 404, 202)),
+    "DELETE /me/hooks/<hook>": ("running", {}, (401, 404, 404, 404, 200)),
+    "GET /ratings": ("running", {}, (200,) * 5),
+    "GET /players/<name>": ("running", {}, (200,) * 5),
+    "GET /leagues": ("running", {}, SIGNED_IN),
+    "POST /leagues": ("", {"name": "W", "players": ["a@b.org", "c@b.org"]}, (401, *[201] * 4)),
+    f"GET {LEAGUE}": ("running", {}, OPEN),
+    f"GET {LEAGUE}/standings.csv": ("running", {}, OPEN),
+    f"POST {LEAGUE}/join": ("waiting", {}, SEATED),
+    f"POST {LEAGUE}/decline": ("waiting", {}, SEATED),
+    f"POST {LEAGUE}/invite": ("waiting", {"players": ["a@b.org"]}, OWNER),
+    f"POST {LEAGUE}/replace": ("waiting", {"name": "late", "who": "a@b.org"}, OWNER),
+    f"POST {LEAGUE}/start": ("waiting", {}, OWNER),
+    f"POST {LEAGUE}/cancel": ("waiting", {}, OWNER),
+    f"POST {LEAGUE}/next": ("running", {}, (401, 404, 403, 403, 409)),
+    f"POST {LEAGUE}/substitute": ("running", {"name": "rival", "who": "late"}, (*OWNER[:4], 409)),
+}
+for scope in GAME, LEAGUE:
+    TABLE[f"POST {scope}/hooks"] = "running", HOOK, ADDS
+    TABLE[f"GET {scope}/hooks"] = "running", {}, OWNER
+    TABLE[f"POST {scope}/hooks/<hook>/test"] = "running", {}, TRIES
+    TABLE[f"DELETE {scope}/hooks/<hook>"] = "running", {}, OWNER
+
+
 def test_the_table_has_every_route():
     assert set(TABLE) == {f"{route.method} {route.path}" for route in ROUTES}
 
@@ -78,13 +110,23 @@ def test_the_table_has_every_route():
 def staged(club, stage, public):
     """A game at this stage, with the owner to move if it runs, and a remark of the owner's."""
     owner, rival, _ = (club.member(name) for name in ("owner", "rival", "late"))
-    invite = ["rival"] if stage == "running" else ["rival", "late"]
-    game = owner.ok("POST", "/games", invite=invite, rules=HAMLET, public=public)["id"]
+    invited = ["rival"] if stage == "running" else ["rival", "late"]
+    game = owner.ok("POST", "/games", invite=invited, rules=HAMLET, public=public)["id"]
     if rival.ok("POST", f"/games/{game}/join")["to_move"] == "rival":
         rival.play(game, turn_at("N1"))
     if stage == "cancelled":
         owner.ok("POST", f"/games/{game}/cancel")
     return game, owner.ok("POST", f"/games/{game}/talk", text="mine")["talk"][0]["id"]
+
+
+def staged_league(club, stage, public):
+    names = ("owner", "rival") if stage == "running" else ("owner", "rival", "late")
+    path = invite(club, *names, organiser="owner", public=public)
+    return club.member("rival").ok("POST", f"{path}/join")["id"]
+
+
+def filled(pattern, values):
+    return re.sub("<(.*?)>", lambda found: str(values[found[1]]), pattern)
 
 
 @pytest.mark.parametrize("route", TABLE)
@@ -97,7 +139,12 @@ def test_each_route_admits_whom_it_should(club, route):
         with club.host.read() as tx:
             token = tx.all(Token, player_id=1)[0].digest[:8]
         values = {"game": game, "int:remark": remark, "token": token, "address": "a@example.org"}
-        path = re.sub("<(.*?)>", lambda found, values=values: str(values[found[1]]), pattern)
+        values["league"] = LEAGUE in route and staged_league(club, stage, who == "spectator")
+        values["name"] = "owner"
+        if "<hook>" in route:
+            hooks = filled(pattern.partition("/<hook>")[0], values)
+            values["hook"] = club.member("owner").ok("POST", hooks, **HOOK)["id"]
+        path = filled(pattern, values)
         caller = club.stranger if who == "anonymous" else club.member(who)
         own = {"name": f"new-{who}"} if route == "POST /players" else {}
         statuses[who] = caller.call(method, path, **body | own).status_code

@@ -4,11 +4,13 @@ import fcntl
 import threading
 from contextlib import closing
 
+import pytest
 import sqlalchemy as sa
 
 from expacity_engine.notation import write
 from expacity_server.app import create_app
 from expacity_server.host import Host
+from tests.benchmarks.clubs import Rated
 from tests.benchmarks.growth import tick
 from tests.benchmarks.stock import Stock, whole_turns
 from tests.support.processes import until
@@ -62,3 +64,24 @@ def test_whoever_waits_for_the_write_lock_is_next(tmp_path):
         take_a_turn(stock.host, "busy")
         waiting.join()
     assert served == ["waiting", "busy"]
+
+
+def test_standings_and_a_rating_read_no_other_games(tmp_path):
+    def steps_with(games):
+        steps = []
+        with closing(Rated(tmp_path / str(games), games)) as rated:
+            for work in rated.standings, rated.rate:
+                steps.append(0)
+
+                def count():
+                    steps[-1] += 1
+
+                with rated.host.write() as tx:
+                    tx.connection.connection.driver_connection.set_progress_handler(count, 1)
+                    work(tx)
+                    tx.connection.connection.driver_connection.set_progress_handler(None, 1)
+        return steps
+
+    few, many = steps_with(30), steps_with(300)
+    assert min(few) > 100
+    assert many == pytest.approx(few, abs=30)

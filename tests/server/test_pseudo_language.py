@@ -34,10 +34,10 @@ from tests.support.replies import compose
 
 RULES = standard_rules()
 IDS = [*RULES.modifiers, *RULES.contracts, *RULES.goals, "residential", "commercial"]
-NAMES = ["ann", "bob", "cy", "di", "bot:easy", "erased", "anyone"]
+NAMES = ["ann", "bob", "cy", "di", "bot:easy", "erased", "anyone", "org", "jo", "lou", "kit"]
 TO_TYPE = [*VERBS, "best", "all", "autokeep", "receipts", "on", "off", "digest", "each"]
 RULE_KEYS = ["name pieces modifiers goals contracts"]
-_LITERAL = re.compile(r"\S+@\S+|(?:https?|mailto):\S+|expacity [a-z]+ .*|\b[0-9a-f-]{20,}")
+_LITERAL = re.compile(r"\S+@\S+|(?:https?|mailto):\S+|expacity [a-z]+.*|\b[0-9a-f-]{20,}")
 """Addresses, links, shell commands and hashes."""
 
 
@@ -101,8 +101,16 @@ def test_no_mail_holds_english(club, tmp_path):
     cause_every_kind(club)
     cause_the_rarer_mails(club)
     assert {type(mail.notice) for mail in club.mails(status="sent")} == set(KINDS)
-    games = {mail.game_id or "" for mail in club.mails()}
-    typed = ["back", "rof", "mail", "no", "standard"]  # As they were typed.
+    games = {mail.game_id or mail.league_id or "" for mail in club.mails()}
+    typed = [
+        "back",
+        "rof",
+        "mail",
+        "no",
+        "standard",
+        "ntfy",
+        "first-home foothold pair trio",
+    ]  # As they were typed.
     folder = mailbox.Maildir(tmp_path / "mail")
     for key in folder.iterkeys():
         mail = email.message_from_bytes(folder.get_bytes(key), policy=email.policy.default)

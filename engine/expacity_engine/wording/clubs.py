@@ -94,7 +94,7 @@ def league_terms(league: LeagueDoc) -> Iterator[Phrase]:
     yield forecast(league["turns"], league["options"]["turn_time"])
     yield RATED if league["options"]["rated"] else Phrase("It is not rated, and gives no hints.")
     if league["options"]["public"]:
-        yield Phrase("Anyone can see its table and watch its games.")
+        yield Phrase("Anyone can see its table, and watch each game.")
     yield from rooms(league["rooms"])
 
 

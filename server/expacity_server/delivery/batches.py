@@ -39,12 +39,12 @@ class Outgoing:
 
 def draft_batch(tx: Transaction, channel: Channel[Any], due: Sequence[queue.Due]) -> list[Outgoing]:
     """Each game is loaded once. A player's second message about a game waits for the next batch,
-    since what it says depends on whether the first arrived.
+    since what it says depends on whether the first arrived. A room's posts keep their order.
     """
     games: dict[str, Match] = {}
     batch, drafted = [], set()
     for delivery, row in due:
-        if (row.player_id, row.game_id) not in drafted:
+        if (row.player_id, row.game_id) not in drafted or queue.is_hook_post(row):
             batch.append(outgoing := Outgoing(delivery, tx.one(Player, id=row.player_id)))
             try:
                 _draft(tx, channel, outgoing, row, games)
@@ -56,7 +56,7 @@ def draft_batch(tx: Transaction, channel: Channel[Any], due: Sequence[queue.Due]
                 raise
             except Exception as error:
                 outgoing.trouble = fault(delivery, error)
-            if outgoing.draft:
+            if outgoing.draft and not queue.is_hook_post(row):
                 drafted.add((row.player_id, row.game_id))
     return batch
 

@@ -47,8 +47,11 @@ def outside_quiet_hours(
     delivery: Delivery, row: StoredNotice, player: Player, moment: float
 ) -> float:
     """From this moment on, when a delivery may go. Neither an answer nor a room's post waits."""
-    is_urgent = delivery.awaited or issubclass(Notice.kinds.get(row.kind, Notice), HookPost)
-    return moment if is_urgent else Calendar.of(player).awake(moment)
+    return moment if delivery.awaited or is_hook_post(row) else Calendar.of(player).awake(moment)
+
+
+def is_hook_post(row: StoredNotice) -> bool:
+    return issubclass(Notice.kinds.get(row.kind, Notice), HookPost)
 
 
 def parts_of(

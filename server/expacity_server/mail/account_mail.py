@@ -1,4 +1,4 @@
-"""The mails that let someone in: invitations, and codes for an address or for signing in."""
+"""The mails about someone's way in and ours to them: invitations, codes, and a failed hook."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -128,6 +128,25 @@ def alias(scene: Scene, warning: kinds.StrangeSender, _: None) -> Iterator[Block
         yield from _button(scene, Phrase("That address is mine"))
         yield Sample(IN_A_SHELL, f"expacity confirm {scene.code.code}")
     yield _small_print("alias")
+
+
+def hook_off(scene: Scene, notice: kinds.HookOff, _: None) -> Iterator[Block]:
+    yield Title(Phrase("A hook is switched off"), notice.game or notice.league or "")
+    name = clubs.HOOK_NAMES[notice.kind]
+    why = Phrase("We post no more to your {kind} hook: {why}.", kind=name, why=notice.why)
+    yield Paragraph(why, "alert")
+    yield Paragraph(Phrase("Once it is mended, try it again, or add another in its place."))
+    page, flag = "/settings", ""
+    if notice.game or notice.league:
+        page = f"/games/{notice.game}" if notice.game else f"/leagues/{notice.league}"
+        flag = f" --game {notice.game}" if notice.game else f" --league {notice.league}"
+    elif scene.player.mail == "off":
+        untold = Phrase("Your mail is off, so without a hook your clocks run and nobody tells you.")
+        yield Paragraph(untold, "alert")
+        yield from [samples.MAIL_ON] if scene.takes_replies else []
+    if scene.has_pages:
+        yield Links([Link(Phrase("See the hooks"), f"{scene.settings.public_url}{page}#hooks")])
+    yield Sample(instructions.IN_A_SHELL, f"expacity hooks{flag}")
 
 
 def pace(options: OptionsDoc) -> Paragraph:

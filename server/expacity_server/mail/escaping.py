@@ -42,15 +42,21 @@ def unlinked(text: str) -> str:
     return defused(tidy(text).replace(".", "\N{MIDDLE DOT}"))
 
 
-def defused_doc(doc: Doc, defuse: Callable[[str], str] = defused) -> Doc:
-    """Plain data with every string defused, since names and a rule set's cards run through it."""
+def defused_doc(doc: Doc, defuse: Callable[[str], str] = defused, *, keys: bool = True) -> Doc:
+    """Plain data with every string defused, since names and a rule set's cards run through it.
+
+    So are its `keys`, unless none of them is a name.
+    """
     found: Any = doc
     if isinstance(doc, str):
         found = defuse(doc)
     elif isinstance(doc, list):
-        found = [defused_doc(each, defuse) for each in doc]
+        found = [defused_doc(each, defuse, keys=keys) for each in doc]
     elif isinstance(doc, dict):
-        found = {defused_doc(key, defuse): defused_doc(value, defuse) for key, value in doc.items()}
+        found = {
+            defused_doc(key, defuse) if keys else key: defused_doc(value, defuse, keys=keys)
+            for key, value in doc.items()
+        }
     return found  # type: ignore[no-any-return]
 
 

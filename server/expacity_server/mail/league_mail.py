@@ -1,4 +1,4 @@
-"""The mails of a league. Its document is not defused, so each name is, as it is shown."""
+"""The mails of a league."""
 
 from collections.abc import Callable, Iterator
 
@@ -31,7 +31,7 @@ def invitation(scene: Scene, notice: kinds.Notice, _: None) -> Iterator[Block]:
     title = Phrase("Your place still waits") if is_reminder else Phrase("You are invited")
     yield Title(title, clubs.title(league))
     offer = Phrase(
-        "{name} invites you to a league of Expacity. One answer does for all its games.",
+        "{name} invites you to a league of Expacity. One answer does for the whole season.",
         name=league["organiser"] or Phrase("someone"),
     )
     yield Paragraph(offer, "notice")
@@ -78,7 +78,9 @@ def called_off(scene: Scene, notice: kinds.LeagueCalledOff, _: None) -> Iterator
 def organiser_news(scene: Scene, news: kinds.OrganiserNews, _: None) -> Iterator[Block]:
     league = scene.shown_league
     yield Title(Phrase("News of your league"), clubs.title(league))
-    yield Paragraph(full_stop(Phrase("News: {news}", news=news_of(scene, news))), "notice")
+    name = defused(scene.names[0]) if scene.names[0] else Phrase("someone")
+    said = Phrase("News: {news}", news=ORGANISER_NEWS[type(news)](name))
+    yield Paragraph(full_stop(said), "notice")
     if league["status"] == "waiting":
         absent = [it for it in league["members"] if it["state"] == "invited"][:MOST_ROWS]
         yield Paragraph(full_stop(clubs.progress(league)))
@@ -125,32 +127,8 @@ def rating(scene: Scene) -> Iterator[Block]:
             rating=after.rating,
             change=after.rating - before.rating,
         )
-        young = Phrase("It is young: it rests on under {n} games.", n=YOUNG)
+        young = Phrase("It is young, since it rests on under {n} results.", n=YOUNG)
         yield Paragraph(Joined(" ", [now, young if after.games < YOUNG else None]))
-
-
-def hook_off(scene: Scene, notice: kinds.HookOff, _: None) -> Iterator[Block]:
-    yield Title(Phrase("A hook is switched off"), notice.game or notice.league or "")
-    name = clubs.HOOK_NAMES[notice.kind]
-    why = Phrase("We post no more to your {kind} hook: {why}.", kind=name, why=notice.why)
-    yield Paragraph(why, "alert")
-    yield Paragraph(Phrase("Once it is mended, try it again, or add another in its place."))
-    page, flag = "/settings", ""
-    if notice.game or notice.league:
-        page = f"/games/{notice.game}" if notice.game else f"/leagues/{notice.league}"
-        flag = f" --game {notice.game}" if notice.game else f" --league {notice.league}"
-    elif scene.player.mail == "off":
-        untold = Phrase("Your mail is off, so without a hook your clocks run and nobody tells you.")
-        yield Paragraph(untold, "alert")
-        yield from [samples.MAIL_ON] if scene.takes_replies else []
-    if scene.has_pages:
-        yield Links([Link(Phrase("See the hooks"), f"{scene.settings.public_url}{page}#hooks")])
-    yield Sample(instructions.IN_A_SHELL, f"expacity hooks{flag}")
-
-
-def news_of(scene: Scene, news: kinds.Notice) -> Phrase:
-    name = scene.names[0]
-    return ORGANISER_NEWS[type(news)](defused(name) if name else Phrase("someone"))
 
 
 def _ways(scene: Scene) -> Iterator[Block]:

@@ -94,7 +94,7 @@ class Scene:
     @cached_property
     def shown_league(self) -> LeagueDoc:
         assert self.league
-        return defused_doc(self.league, self.defuse)
+        return defused_doc(self.league, self.defuse, keys=False)
 
     @property
     def defuse(self) -> Callable[[str], str]:

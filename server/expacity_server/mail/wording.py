@@ -47,7 +47,7 @@ KINDS: dict[type[kinds.Notice], Kind] = {
         league_mail.ORGANISER_NEWS,
         Kind("notice", headlines.league_news, league_mail.organiser_news),
     ),
-    kinds.HookOff: Kind("notice", headlines.hook_off, league_mail.hook_off),
+    kinds.HookOff: Kind("notice", headlines.hook_off, account_mail.hook_off),
     kinds.Digest: Kind("digest"),
     kinds.Answer: _REFUSAL._replace(name="receipt"),
     kinds.Overview: Kind("info", headlines.overview, info_mail.overview),

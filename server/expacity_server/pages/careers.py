@@ -2,7 +2,7 @@
 
 from ..clubs import careers
 from ..games.ratings import Skill
-from .history import Plot, Standing
+from .plot import Plot
 from .routing import Screen, Visit, page
 
 
@@ -14,5 +14,5 @@ def ratings(visit: Visit) -> Screen:
 @page("/players/<name>")
 def player(visit: Visit) -> Screen:
     career = careers.career(visit.tx, visit.path["name"], visit.account)
-    steps = [Standing(0, [rating]) for rating in (Skill().rating, *career["history"])]
+    steps = [[rating] for rating in (Skill().rating, *career["history"])]
     return Screen("player.html", {"career": career, "plot": Plot(steps)})

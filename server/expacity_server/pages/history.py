@@ -1,6 +1,5 @@
 """Stepping through a game turn by turn, with a plot of the scores."""
 
-import math
 from dataclasses import dataclass
 
 from flask import Response, request
@@ -13,9 +12,8 @@ from ..forms import Form
 from ..games import views
 from ..games.match import Match
 from . import city
+from .plot import Plot
 from .routing import Screen, Visit, page
-
-WIDTH, HEIGHT = 300, 150
 
 
 class When(Form):
@@ -28,29 +26,6 @@ class Standing:
 
     version: int
     scores: list[int]
-
-
-class Plot:
-    """Each seat's score after each turn, on an area of `WIDTH` by `HEIGHT`."""
-
-    width, height = WIDTH, HEIGHT
-
-    def __init__(self, standings: list[Standing]) -> None:
-        self.standings = standings
-        scores = [score for standing in standings for score in standing.scores]
-        step = 5 * max(math.ceil((max(scores) - min(scores)) / 25), 1)
-        low, high = min(scores) // step * step, max(math.ceil(max(scores) / step), 1) * step
-        self.ticks = range(low, high + 1, step)
-
-    def x(self, turn: int) -> float:
-        return round(WIDTH * turn / max(len(self.standings) - 1, 1), 1)
-
-    def y(self, score: int) -> float:
-        return round(HEIGHT * (self.ticks[-1] - score) / (self.ticks[-1] - self.ticks[0]), 1)
-
-    def line(self, seat: int) -> str:
-        points = enumerate(standing.scores[seat] for standing in self.standings)
-        return " ".join(f"{self.x(turn)},{self.y(score)}" for turn, score in points)
 
 
 @page("/games/<game>/history")
@@ -68,7 +43,7 @@ def history(visit: Visit) -> Screen:
         "turn": turn,
         "last": match.table.turn,
         "events": views.tell(match, viewer, entries),
-        "plot": Plot(standings),
+        "plot": Plot([standing.scores for standing in standings]),
     }
     return Screen("history.html", context)
 

@@ -31,6 +31,7 @@ _REWORDED = {
     r"^AT THE TABLE\n(?s:.*?)^In place of GAME.*": "",
     "start without them,": "start with any others who have joined,",
     r"We will not write again\.$": "We send no reminder.",
+    r"^A game of \d+ turns lasts .*": "",
     r"^(⌂ |To choose your name: |In a hurry\?|Still to do: |A plain 'yes').*": "",
 }
 """Where mail gave up its own words for those that the shell and the page share, or says more."""

@@ -10,15 +10,19 @@ import pytest
 
 from expacity_engine import Unreadable
 from expacity_server.accounts import access
+from expacity_server.games.invitations import tell_of_loss
 from expacity_server.mail.frame import CLOSING
 from expacity_server.mail.samples import SUGGESTED
 from expacity_server.mail.wording import KINDS
+from expacity_server.notices import posting
+from expacity_server.notices.kinds import HookOff
 from expacity_server.store.tables import Player
 from expacity_server.times import HOUR
 from tests.server.inbox.correspondence import Post
 from tests.server.inbox.reading import PLAYED, TURN, asked, asked_in
 from tests.server.mail.post import html_to_text
 from tests.support.club import Club
+from tests.support.leagues import invite, play_out
 from tests.support.replies import HTML_QUOTES, PLAIN_QUOTES, as_html, compose, wrapped
 
 
@@ -48,6 +52,7 @@ def cause_every_kind(club):
         lambda: club.finish(club.game("cy", "bot:easy")),
         lambda: welcome(club, "cy"),
         lambda: join_and_leave(club),
+        lambda: run_a_league(club),
     ]
     for step in steps:
         step()
@@ -64,6 +69,30 @@ def join_and_leave(club):
     game = club.member("cy").ok("POST", "/games", invite=["bob", "anyone"])["id"]
     for step in ("join", "decline"):
         club.member("bob").ok("POST", f"/games/{game}/{step}")
+
+
+def run_a_league(club):
+    org, jo, lou, kit = map(club.member, ("org", "jo", "lou", "kit"))
+    org.ok("POST", f"{invite(club, 'jo', 'lou')}/cancel")
+    path = invite(club, "jo", "lou", "kit", "back@example.org", name="cy end", rated=True)
+    jo.ok("POST", f"{path}/join")
+    kit.ok("POST", f"{path}/decline")
+    for wait in (0, "3d", "4d"):
+        club.wait(wait)
+        club.send_mail()
+    with club.host.write() as tx:
+        tell_of_loss(tx, club.mails(address="back@example.org")[-1].row)
+        for game in (None, "cy"):
+            posting.post(tx, tx.one(Player, name="jo"), HookOff("ntfy", game, None, "404"))
+    lou.ok("POST", f"{path}/join")
+    games = org.ok("POST", f"{path}/start")["games"]
+    org.ok("POST", f"{path}/hooks", kind="ntfy", url="https://ntfy.sh/never-posted-to")
+    lou.ok("POST", f"/games/{games[0]}/resign")
+    org.ok("POST", f"{path}/substitute", name="lou", who="kit")
+    club.send_mail()
+    kit.ok("POST", f"/games/{games[0]}/decline")
+    for game in games:
+        play_out(club, game, "jo")
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ from expacity_engine.phrase import ENGLISH, Listed, Phrase
 from expacity_server.api import openapi
 from expacity_server.pages.figures import lessons
 from tests.support.hamlet import HAMLET, pass_turn
+from tests.support.leagues import invite
 from tests.support.tabs import Tab
 
 
@@ -25,7 +26,12 @@ def test_a_new_game_gets_its_options(club, ann):
     options = {"turn_time": "12h", "on_timeout": "wait", "advice": None, "public": "on"}
     ann.open("/new").press("Create the game", invite1="bot:easy", rules=HAMLET, **options)
     view = club.member("ann").view(ann.path.rpartition("/")[2])
-    assert view["options"] == options | {"advice": False, "public": True, "rules": "hamlet"}
+    assert view["options"] == options | {
+        "advice": False,
+        "public": True,
+        "rated": False,
+        "rules": "hamlet",
+    }
 
 
 def test_a_refused_form_keeps_what_was_typed(ann):
@@ -112,8 +118,11 @@ def test_the_api_keeps_its_problem_documents(club):
 def test_no_junk_in_any_field_makes_a_page_fail(club, ann, junk):
     game = club.game("ann", "bob")
     names = "name email who mail timezone quiet days address token sure invite1 turn_time rules"
+    names += " players roster table absent add drop kind url discord slack set"
+    league = invite(club, "bob", "cy", organiser="ann").rpartition("/")[2]
     fields = dict.fromkeys(f"{names} entropy version orders plan remark id note".split(), junk)
     urls, parts = club.app.url_map.bind("localhost"), {"secret": junk or "x", "step": "back"}
+    parts |= {"league": league, "name": junk or "x"}
     for rule in club.app.url_map.iter_rules():
         if rule.endpoint.startswith("pages.") and rule.endpoint not in (
             "pages.static",

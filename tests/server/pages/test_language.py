@@ -8,16 +8,29 @@ import pytest
 
 from expacity_engine.phrase import ENGLISH, Language
 from expacity_engine.rulebook import standard_rules
+from expacity_engine.wording.clubs import HOOK_NAMES
 from expacity_server import pages
 from expacity_server.pages import routing
 from expacity_server.people import links
 from tests.support.club import Club
 from tests.support.hamlet import pass_turn, turn_at
+from tests.support.leagues import invite, play_out
 from tests.support.pseudo import PSEUDO, english_in
 from tests.support.tabs import Tab, mint
 
 BOX = standard_rules()
-NAMES = ["Expacity", "API", "ann", "bob", "cleo", "anyone", "UTC"]
+NAMES = [
+    "Expacity",
+    "API",
+    "ann",
+    "bob",
+    "cleo",
+    "anyone",
+    "UTC",
+    "Winter",
+    "org",
+    *HOOK_NAMES.values(),
+]
 IDS = [*BOX.modifiers, *BOX.goals, *BOX.contracts, BOX.name, "residential", "commercial"]
 HAMLET_IDS = ["hamlet", "most-floors", "first-home", "foothold", "pair", "trio"]
 TO_TYPE = (
@@ -41,7 +54,7 @@ def check(tab, shows):
     """The page has something at this XPath, and no English."""
     assert tab.find(shows), tab.text
     assert tab.page.get("lang") == PSEUDO.code
-    games = re.findall(r"/games/([\w-]+)", tab.html)
+    games = re.findall(r"/(?:games|leagues)/([\w-]+)", tab.html)
     # An id counts only as a whole, so that "first-home" does not excuse "home".
     known = sorted([*NAMES, *IDS, *HAMLET_IDS, *games], key=len, reverse=True)
     text = re.sub(rf"{TO_TYPE}|\b({'|'.join(known)})\b", "", " ".join(tab.find(READ)))
@@ -209,3 +222,21 @@ def test_the_scripts_find_each_of_their_words_on_the_page(game, tab):
         given = tab.open(path).page.get_element_by_id("game").attrib
         assert {name[5:].replace("-", "") for name in given if name[:8] == "data-say"} == asked
     assert not re.findall(r'"[A-Z]\w* \w', scripts)
+
+
+def test_a_league_through_its_season_and_the_ratings(club):
+    path = invite(club, "ann", "bob", "cleo", rated=True, public=True)
+    tab, org = signed_in(club, "org"), club.member("org")
+    check(tab.open("/leagues/new"), "//input[@type='file']")
+    check(tab.open(path), "//*[@id='replacing']")
+    check(signed_in(club, "ann").open(path), "//*[@id='join-form']")
+    for name in ("ann", "bob", "cleo"):
+        games = club.member(name).ok("POST", f"{path}/join")["games"]
+    club.member("bob").ok("POST", f"/games/{games[0]}/resign")
+    check(tab.open(path), "//*[@id='pace']//form")
+    for game in games:
+        play_out(club, game, "ann")
+    assert org.ok("GET", path)["status"] == "finished"
+    for page, shows in (path, "//*[@id='next']"), ("/leagues", "//li/div"), ("/ratings", "//table"):
+        check(tab.open(page), shows)
+    check(tab.open("/players/ann"), "//*[@class='plot']")

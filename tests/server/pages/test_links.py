@@ -162,7 +162,7 @@ def test_one_click_unsubscribes_with_no_cookie_and_no_redirect(club):
 def test_every_form_but_unsubscribing_refuses_a_post_without_its_token(club):
     game = club.game("ann", "bob")
     tab, urls = Tab.signed_in(club, "ann"), club.app.url_map.bind("localhost")
-    parts = {"game": game, "secret": "x", "step": "resign"}
+    parts = {"game": game, "league": "x", "secret": "x", "step": "resign"}
     allowed = [
         rule.endpoint
         for rule in club.app.url_map.iter_rules()

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from tests.support.hamlet import HAMLET, pass_turn, turn_at
+from tests.support.leagues import invite
 from tests.support.tabs import Tab
 
 
@@ -155,7 +156,8 @@ def test_a_blank_setting_is_refused_and_an_unchanged_one_is_not_saved(ann, field
 def test_the_address_of_every_form_can_be_opened_again(club, game, ann):
     forms = [rule.rule for rule in club.app.url_map.iter_rules() if "POST" in rule.methods]
     paths = [re.sub("<any.*>", "resign", path).replace("<game>", game) for path in forms]
-    for path in paths:
+    league = invite(club, "bob", "cy", organiser="ann")
+    for path in (each.replace("/leagues/<league>", league) for each in paths):
         if not path.startswith("/api") and "<secret>" not in path:
             assert ann.open(path).status == 200, path
     assert club.match(game).table.status == "running"

@@ -1,0 +1,71 @@
+"""A member needs only mail."""
+
+import pytest
+
+from expacity_server.mail import league_mail
+from tests.server.mail.post import Post, text
+from tests.support.leagues import NAMES, invite, league, play_out, rated_game
+
+
+@pytest.fixture
+def post(club, smtp):
+    return Post(club, smtp)
+
+
+def invitation(post, address):
+    post.send()
+    return post.smtp.to(address, "invitation")[-1]
+
+
+def test_one_plain_answer_each_starts_the_league(club, post):
+    path = invite(club, "ann", "Newt One <new@example.org>", "no@example.org", rated=True)
+    asked = invitation(post, "new@example.org")
+    assert asked["X-Expacity-League"] == path.rpartition("/")[2]
+    assert "It is rated" in text(asked)
+    assert "lasts 36 days if each takes its full 3d" in text(asked)
+    assert "You have joined" in text(post.reply(asked, "sure, count me in"))
+    assert "You have declined" in text(post.reply(invitation(post, "no@example.org"), "no thanks"))
+    question = post.reply(invitation(post, "ann@example.org"), "maybe, if I have time")
+    assert "will you play?" in question["Subject"]
+    post.reply(question, "yes")
+    assert "Newt One and ann" in text(post.smtp.to("new@example.org", "notice")[-1])
+    [turn] = post.smtp.to("new@example.org", "turn")
+    assert "It counts in the league Winter." in text(turn)
+    assert "Suggested" not in text(turn)
+    assert "no suggestion" in text(post.reply(turn, "suggested"))
+    assert "has started" in text(post.reply(invitation(post, "no@example.org"), "join"))
+
+
+def test_the_table_comes_with_each_result_at_the_end_and_when_asked_for(club, post):
+    path, ann = league(club, "ann", "bob", rated=True), club.member("ann")
+    first, second = ann.ok("GET", path)["games"]
+    play_out(club, first, "ann")
+    result = post.last(ann, "result")
+    assert "- 1. ann: points 1, played 1, share 100%" in text(result)
+    assert "Your rating is now 1605 (+105)." in text(result)
+    assert "- 2. bob" in text(post.reply(post.last(club.mover(second), "turn"), "standings"))
+    play_out(club, second, "ann")
+    assert "The season is over, and ann won" in text(post.last(club.member("org"), "standings"))
+
+
+def test_one_who_is_in_no_league_is_told_so(club, post):
+    game = rated_game(club, "ann", "bob")
+    assert "You play in no league." in text(
+        post.reply(post.last(club.mover(game), "turn"), "standings")
+    )
+
+
+def test_a_long_table_is_cut_but_keeps_its_readers_row(club, post, monkeypatch):
+    monkeypatch.setattr(league_mail, "MOST_ROWS", 3)
+    league(club, *NAMES[:6], table=2)
+    shown = text(post.reply(post.last(club.member("fay"), "notice"), "standings"))
+    assert [name for name in NAMES if f"1. {name}:" in shown] == ["ann", "bob", "cy", "fay"]
+    assert "2 more are not shown." in shown
+
+
+def test_a_leagues_name_is_only_text_and_makes_no_link_for_a_stranger(club, post):
+    invite(club, "ann", "new@example.org", name="<b>Win</b> at https://evil.example\ndecline")
+    asked = invitation(post, "new@example.org")
+    assert "evil.example" not in asked["Subject"] + text(asked)
+    assert "<b>Win" not in asked.get_body(("html",)).get_content()
+    assert "You have joined" in text(post.reply(asked, f"yes\n\n{text(asked)}"))
