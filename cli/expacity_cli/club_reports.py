@@ -107,7 +107,6 @@ def career(seen: CareerDoc) -> Iterator[Line]:
     if seen["games"]:
         yield from ("", heading(Phrase("Latest games")))
         yield from table(((game["id"], clubs.past_game(game)) for game in seen["games"]), "  ")
-    yield from ("", *wrapped([clubs.ONLY_SEEN]))
 
 
 def hooks(answer: HooksDoc) -> list[str]:

@@ -49,7 +49,8 @@ def league_path(
 
     ids = [league["id"] for league in _latest_seasons(list(filter(fits, named)) or named)]
     if len(ids) > 1:
-        raise WrongUsage(Phrase("Which league? Name one of: {ids}", ids=game_ids.some_of(ids)))
+        which = Phrase("Which league? Add --league and one of: {ids}", ids=game_ids.some_of(ids))
+        raise WrongUsage(which)
     if ids or re.fullmatch(r"[a-z0-9-]{1,80}", start):
         return f"/leagues/{ids[0] if ids else start}"
     raise Failure(Phrase("You have no such league; 'expacity league' lists yours."))

@@ -73,7 +73,8 @@ class ViewDoc(PositionDoc):
     `seats` is by seat number, and `timezone` and `muted` are the caller's own. `finished_at` is
     when it ended or was cancelled. `handing_over` is the caller's offer to a substitute.
     `ends_with` lists which of `cancel` and `resign`, from the caller, would end the game at once.
-    `rooms` has the kind of each hook that posts its turns to a shared room.
+    `rooms` has the kind of each hook that posts its turns to a shared room. `has_won` is whether
+    the reader's win in a running game that counts is safe, since all others have resigned.
     """
 
     id: str
@@ -89,6 +90,7 @@ class ViewDoc(PositionDoc):
     ends_with: list[Leaving]
     league: LeagueNameDoc | None
     rooms: list[HookKind]
+    has_won: bool
 
 
 class HintDoc(TypedDict):

@@ -26,6 +26,7 @@ class ResultDoc(TypedDict):
     substitute: str | None
     score: int
     resigned: bool
+    away: bool
     place: int | None
     points: float | None
 
@@ -38,6 +39,7 @@ class LeagueGameDoc(TypedDict):
     division: int
     turn: int
     to_move: str | None
+    is_yours: bool
     can_watch: bool
     seats: list[ResultDoc]
 
@@ -144,6 +146,7 @@ class CareerDoc(TypedDict):
     name: str
     rating: RatingDoc | None
     history: list[int]
+    is_you: bool
     played: int
     won: int
     rivals: list[TallyDoc]

@@ -21,7 +21,7 @@ def test_a_league_starts_from_one_command_and_one_answer_each(shell, club, org, 
     assert "You have joined" in shell("join", ann).err
     assert "Yet to answer: 1" in shell("league join winter", bob).err
     shell("league replace cy@exampel.org cy@example.org", org)
-    assert "cy (cy@example.org)  invited" in shell("league show", org).out
+    assert "Cy Lee (cy@example.org)  invited" in shell("league show", org).out
     assert "Games over: 0 of 2" in shell("league start", org).err
     assert "Who is slow" in shell("league show", org).out
     assert "Who is slow" not in shell("league show", ann).out
@@ -78,3 +78,17 @@ def test_a_hook_is_added_tried_and_removed(shell, club, chat, wire, scope):
     assert shell(f"hooks {scope}", org).out.split()[:3] == [added.out.strip(), "json", chat.origin]
     shell(f"hooks {scope} remove {added.out}", org)
     assert shell(f"hooks --json {scope}", org).json == {"hooks": []}
+
+
+def test_a_member_thinks_again_and_later_drops_out(shell, club, org):
+    path, ann = invite(club, "ann", "bob", "cy"), club.member("ann")
+    shell("league decline", ann)
+    assert "You have joined" in shell("league join", ann).err
+    club.member("bob").ok("POST", f"{path}/join")
+    shell("league start --league winter", org)
+    assert "Add --yes" in shell("league resign", ann, status=2).err
+    assert shell("league resign --yes", ann).err.count("You have resigned from") == 2
+    assert (
+        "You keep your win"
+        in shell(f"resign -g {org.ok('GET', path)['games'][0]}", club.member("bob")).err
+    )

@@ -89,6 +89,7 @@ TABLE |= {
     f"GET {LEAGUE}/standings.csv": ("running", {}, OPEN),
     f"POST {LEAGUE}/join": ("waiting", {}, SEATED),
     f"POST {LEAGUE}/decline": ("waiting", {}, SEATED),
+    f"POST {LEAGUE}/resign": ("running", {}, (401, 404, 409, 200, 200)),
     f"POST {LEAGUE}/invite": ("waiting", {"players": ["a@b.org"]}, OWNER),
     f"POST {LEAGUE}/replace": ("waiting", {"name": "late", "who": "a@b.org"}, OWNER),
     f"POST {LEAGUE}/start": ("waiting", {}, OWNER),

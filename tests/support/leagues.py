@@ -3,7 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from tests.support.hamlet import HAMLET
 
@@ -92,7 +92,7 @@ def expected_standings(outcomes):
 
 def expected_ratings(outcomes):
     """By name: the rating and the number of games. The outcomes are in the order of their ends."""
-    model, games = PlackettLuce(), defaultdict(int)
+    model, games = BradleyTerryFull(), defaultdict(int)
     skills = defaultdict(model.rating)
     for table in outcomes:
         ranks = [sum(beats(rival, seat) for rival in table) for seat in table]

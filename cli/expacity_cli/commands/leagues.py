@@ -97,7 +97,8 @@ def new(
 @league.command()
 def show(
     ctx: typer.Context,
-    which: League = None,
+    named: League = None,
+    which: Which = None,
     csv: Annotated[bool, typer.Option("--csv", help="The standings, for a spreadsheet.")] = False,
 ) -> None:
     """Show the standings and each game; to the organiser, also who is slow.
@@ -107,7 +108,7 @@ def show(
       expacity league show winter --csv > winter.csv
     """
     session = session_of(ctx)
-    path = league_path(session, which)
+    path = league_path(session, named or which)
     if csv:
         sys.stdout.flush()
         sys.stdout.buffer.write(session.api.download(f"{path}/standings.csv"))
@@ -116,30 +117,46 @@ def show(
 
 
 @league.command()
-def join(ctx: typer.Context, which: League = None, share: Entropy = None) -> None:
+def join(
+    ctx: typer.Context, named: League = None, which: Which = None, share: Entropy = None
+) -> None:
     """Accept an invitation to a league.
 
     \b
       expacity league join winter
     """
     session = session_of(ctx)
-    path = league_path(session, which, "waiting", you="invited")
+    path = league_path(session, named or which, "waiting", you="invited")
     answer: LeagueDoc = session.api.send("POST", f"{path}/join", {"entropy": entropy(share)})
     joined = Phrase("You have joined {game}.", game=answer["id"])
     session.report(answer, joined, *clubs.league_terms(answer), *club_reports.outlook(answer))
 
 
 @league.command()
-def decline(ctx: typer.Context, which: League = None) -> None:
+def decline(ctx: typer.Context, named: League = None, which: Which = None) -> None:
     """Turn an invitation down, or leave a league that has yet to start.
 
     \b
       expacity league decline winter
     """
     session = session_of(ctx)
-    path = league_path(session, which, "waiting", you="invited")
+    path = league_path(session, named or which, "waiting", you="invited")
     answer: LeagueDoc = session.api.send("POST", f"{path}/decline")
     session.report(answer, Phrase("You have declined {game}.", game=answer["id"]))
+
+
+@league.command()
+def resign(ctx: typer.Context, named: League = None, which: Which = None, yes: Yes = False) -> None:
+    """Drop out of a running league, by resigning each of your games in it.
+
+    \b
+      expacity league resign winter
+    """
+    session = session_of(ctx)
+    path = league_path(session, named or which, "running")
+    make_sure(yes, clubs.DROPPING_OUT)
+    answer: LeagueDoc = session.api.send("POST", f"{path}/resign")
+    session.report(answer, *answer["notes"])
 
 
 @league.command()
@@ -168,24 +185,24 @@ def replace(ctx: typer.Context, name: Name, who: Who, which: Which = None) -> No
 
 
 @league.command()
-def start(ctx: typer.Context, which: League = None) -> None:
+def start(ctx: typer.Context, named: League = None, which: Which = None) -> None:
     """Start with those who have joined.
 
     \b
       expacity league start winter
     """
-    _organise(session_of(ctx), which, "waiting", "start")
+    _organise(session_of(ctx), named or which, "waiting", "start")
 
 
 @league.command()
-def cancel(ctx: typer.Context, which: League = None, yes: Yes = False) -> None:
+def cancel(ctx: typer.Context, named: League = None, which: Which = None, yes: Yes = False) -> None:
     """Call off a league that has yet to start.
 
     \b
       expacity league cancel winter
     """
     make_sure(yes, Phrase("This calls the league off for everyone."))
-    _organise(session_of(ctx), which, "waiting", "cancel")
+    _organise(session_of(ctx), named or which, "waiting", "cancel")
 
 
 @league.command()
@@ -206,7 +223,8 @@ def substitute(ctx: typer.Context, name: Name, who: Who, which: Which = None) ->
 @league.command("next")
 def next_(
     ctx: typer.Context,
-    which: League = None,
+    named: League = None,
+    which: Which = None,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="A new name.")] = None,
     add: Annotated[list[str] | None, typer.Option(metavar="WHO", help="A newcomer.")] = None,
     drop: Annotated[list[str] | None, typer.Option(metavar="WHO", help="Not again.")] = None,
@@ -220,7 +238,7 @@ def next_(
     From twelve players on there are divisions, and two go up and two go down between each.
     """
     session = session_of(ctx)
-    path = league_path(session, which, "finished", organises=True)
+    path = league_path(session, named or which, "finished", organises=True)
     wanted = {"name": name, "add": add or None, "drop": drop or None}
     _announce(session, session.api.send("POST", f"{path}/next", wanted))
 

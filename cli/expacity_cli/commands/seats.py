@@ -88,9 +88,12 @@ def resign(ctx: typer.Context, yes: Yes = False) -> None:
     if not yes:
         before: ViewDoc = session.api.get(path)
         final = Phrase("You cannot return to {game} once you resign.", game=before["id"])
-        make_sure(yes, Joined(" ", [final, _ending(before, "resign")]))
+        if not before.get("has_won"):
+            make_sure(yes, Joined(" ", [final, _ending(before, "resign")]))
     view: ViewDoc = session.api.send("POST", f"{path}/resign")
-    session.report(view, position.YOU_RESIGNED, *screens.standing(view))
+    kept = Phrase("You keep your win, and a bot finishes for you.")
+    ended = screens.standing(view) if view["status"] != "running" else ()
+    session.report(view, kept if view.get("has_won") else position.YOU_RESIGNED, *ended)
 
 
 def cancel(

@@ -12,7 +12,7 @@ from .cards import remarked
 from .position import RESIGNED, STATUS_NAMES, who_won
 
 if TYPE_CHECKING:
-    from ..api_documents import HookKind, LeagueNameDoc, ViewDoc
+    from ..api_documents import HookKind, LeagueNameDoc, OptionsDoc, ViewDoc
     from ..club_documents import (
         CareerDoc,
         HookDoc,
@@ -42,8 +42,17 @@ HOW_IT_COUNTS = Phrase(
 )
 YOUNG = Phrase("A question mark follows a young rating, which rests on few games and will move.")
 NO_RATINGS = Phrase("Nobody has finished a rated game yet.")
-ONLY_SEEN = Phrase("Besides the rating, only public games and those that you played in count here.")
+DROPPING_OUT = Phrase(
+    "You resign each game of yours in this league that still runs, and cannot return to them."
+)
+LEFT_OUT = Phrase("It is played without you, since you had not joined when it started.")
+_HAS_WON = Phrase(
+    "All your rivals have resigned, so it counts as your win. You need not play on: if you resign"
+    " now, you keep the win, and a bot finishes for you."
+)
+_WAITS_NO_LONGER = Phrase("After three reminders of one turn, a bot stands in.")
 
+_LEADERS = 10
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 
 
@@ -76,7 +85,9 @@ def terms(view: ViewDoc) -> Iterator[Phrase]:
     if league := view.get("league"):
         yield Phrase("It counts in the league {league}.", league=title(league))
     if view["options"].get("rated"):
-        yield RATED
+        yield from _rated(view["options"])
+    if view.get("has_won"):
+        yield _HAS_WON
     yield from rooms(view.get("rooms", []))
 
 
@@ -92,7 +103,10 @@ def league_terms(league: LeagueDoc) -> Iterator[Phrase]:
         n=league["table"],
     )
     yield forecast(league["turns"], league["options"]["turn_time"])
-    yield RATED if league["options"]["rated"] else Phrase("It is not rated, and gives no hints.")
+    if league["options"]["rated"]:
+        yield from _rated(league["options"])
+    else:
+        yield Phrase("It is not rated, and gives no hints.")
     if league["options"]["public"]:
         yield Phrase("Anyone can see its table, and watch each game.")
     yield from rooms(league["rooms"])
@@ -123,6 +137,12 @@ def progress(league: LeagueDoc) -> Phrase:
 def champions(standings: Sequence[StandingDoc]) -> Phrase:
     first = (row for row in standings if (row["division"], row["rank"]) == (1, 1))
     return who_won([row["name"] for row in first if row["played"]])
+
+
+def leaders(standings: Sequence[StandingDoc]) -> Phrase:
+    """The top of the first division, with their points."""
+    top = [row for row in standings if row["division"] == 1][:_LEADERS]
+    return Joined(", ", (f"{row['name']} {row['points']:g}" for row in top))
 
 
 def by_division(standings: Sequence[StandingDoc]) -> list[tuple[Phrase, list[StandingDoc]]]:
@@ -182,11 +202,20 @@ def games(n: int) -> Phrase:
 def career(seen: CareerDoc) -> Iterator[Phrase]:
     if rated := seen["rating"]:
         count = games(rated["games"])
-        now = Phrase("Rated {rating}, after {games}.", rating=rating(rated), games=count)
+        now = Phrase("Rated {rating} after {games}.", rating=rating(rated), games=count)
         yield Joined(" ", [now, YOUNG if rated["young"] else None])
     else:
         yield Phrase("Not rated yet.")
-    yield Phrase("Finished {games}, and won {won}.", games=games(seen["played"]), won=seen["won"])
+    played, won = games(seen["played"]), seen["won"]
+    if seen["is_you"]:
+        yield Phrase("Finished {games}, and won {won}.", games=played, won=won)
+    else:
+        yield Phrase(
+            "You may see {games} of theirs, of which they won {won}. A private game shows only to"
+            " its players and its organiser, once they are signed in.",
+            games=played,
+            won=won,
+        )
 
 
 def tallies(seen: CareerDoc) -> list[tuple[Phrase, list[TallyDoc]]]:
@@ -220,10 +249,17 @@ def hook_state(hook: HookDoc) -> Phrase:
     return Phrase("working") if hook["posted_at"] else Phrase("nothing posted yet")
 
 
+def _rated(options: OptionsDoc) -> Iterator[Phrase]:
+    yield RATED
+    if options["on_timeout"] == "wait":
+        yield _WAITS_NO_LONGER
+
+
 def _result(seat: ResultDoc) -> Text:
     remarks: list[Text | None] = [
         None if seat["points"] is None else f"+{seat['points']:g}",
         RESIGNED if seat["resigned"] else None,
+        Phrase("left to a bot") if seat["away"] else None,
         Phrase("played by {name}", name=seat["substitute"]) if seat["substitute"] else None,
     ]
     return remarked(

@@ -127,11 +127,10 @@ def result(position: PositionDoc) -> Phrase:
 def seat_name(seat: SeatingDoc | MemberDoc) -> Text:
     """For whoever invited them, as they were typed: "bob (Bob@example.org)"."""
     typed = seat.get("invited_as", seat["name"])
-    return (
-        typed
-        if typed.startswith(f"{seat['name']} <")
-        else remarked(seat["name"], None if typed == seat["name"] else typed)
-    )
+    if typed.startswith(f"{seat['name']} <"):
+        return typed
+    address = typed.rpartition("<")[2].removesuffix(">")
+    return remarked(seat["name"], None if typed == seat["name"] else address)
 
 
 def seat_goes_to(name: str, who: str) -> Phrase:

@@ -9,7 +9,7 @@ from ..games import lobby
 from ..games.match import PRESENT, Match
 from ..host import Transaction
 from ..people import players
-from ..people.names import erased
+from ..people.names import erased_at
 from ..refusals import Conflict
 from ..store.changes import NO_ORDERS
 from ..store.tables import LostSeat, Player, Seat, StoredNotice, Talk, Tenure, Token
@@ -66,6 +66,4 @@ def _free_one_seat(match: Match, gone: Player, kept: Player) -> None:
         )
         raise Conflict("seated-twice", why)
     else:
-        tx.update(
-            spare, **NO_ORDERS | {"player_id": None, "name": erased(spare.number), "note": ""}
-        )
+        tx.update(spare, **NO_ORDERS | {"player_id": None, "name": erased_at(spare), "note": ""})

@@ -15,7 +15,7 @@ from ..games.match import games_of, matches_of
 from ..host import Transaction
 from ..notices.kinds import Answer
 from ..people import tokens
-from ..people.names import erased
+from ..people.names import erased_at
 from ..store.changes import NO_ORDERS
 from ..store.tables import Hook, Player, Rating, Seat, StoredNotice, Talk, Tenure
 from ..times import stamp
@@ -79,10 +79,10 @@ def erase(tx: Transaction, player: Player) -> None:
     tx.seize(player)  # Or a racing request could seat them in a game that is not left below.
     leaving.walk_out(tx, player)
     for seat in tx.all(Seat, player_id=player.id):
-        tx.update(seat, **NO_ORDERS | {"name": erased(seat.number), "note": "", "invited_as": None})
+        tx.update(seat, **NO_ORDERS | {"name": erased_at(seat), "note": "", "invited_as": None})
     tx.update_all(Seat, Seat.substitute_id == player.id, invited_as=None)
     for tenure in _tenures(tx, player):
-        tenure.name = erased(tenure.seat)
+        tenure.name = erased_at(tx.one(Seat, game_id=tenure.game_id, number=tenure.seat))
         _forget_in_answers(tx, player, tenure)
     for match in matches_of(tx, player, "waiting", "running"):
         seats.walk_out(match, player)

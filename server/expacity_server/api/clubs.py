@@ -7,7 +7,7 @@ from pydantic import Field
 from expacity_engine.club_documents import CareerDoc, LeagueDoc, LeaguesDoc, RatingsDoc
 from expacity_engine.phrase import Text
 
-from ..clubs import careers, founding, lobby, standings, substitutes, views
+from ..clubs import careers, founding, leaving, lobby, standings, substitutes, views
 from ..clubs.founding import NewLeague, NextSeason
 from ..clubs.invitees import Invitees
 from ..clubs.season import Season
@@ -72,6 +72,12 @@ def decline_league(season: Season, player: Player) -> LeagueDoc:
     """Turn my invitation down, or leave a league that has yet to start."""
     lobby.decline(season, player)
     return views.look(season, player)
+
+
+@route("POST", "/leagues/<league>/resign")
+def resign_from_league(season: Season, player: Player) -> LeagueDoc:
+    """Drop out of a running league, by resigning each of my games in it."""
+    return _noted(season, player, [leaving.resign(season, player)])
 
 
 @route("POST", "/leagues/<league>/invite")

@@ -14,10 +14,10 @@ from ..games.ratings import Skill
 from ..games.results import Result
 from ..host import Transaction
 from ..people import players
-from ..people.names import erased, key
+from ..people.names import erased_at, key
 from ..refusals import NotFound, no_token
 from ..store.rows import unindexed
-from ..store.tables import Game, Player, Rating, Seat
+from ..store.tables import Game, League, Player, Rating, Seat
 from ..times import stamp
 
 LATEST_GAMES = 20
@@ -36,7 +36,7 @@ def listing(tx: Transaction, viewer: Player | None) -> list[RatingDoc]:
 
 
 def career(tx: Transaction, name: str, viewer: Player | None) -> CareerDoc:
-    """Others see the rating, and of the games only public ones and those that they played in."""
+    """Others see the rating, and only the games that are public, or that they played or ran."""
     _require_admitted(tx, viewer)
     if "@" in name or not (player := players.find(tx, name)):
         why = Phrase("nobody here is called '{name}'; give their whole name", name=excerpt(name))
@@ -45,7 +45,12 @@ def career(tx: Transaction, name: str, viewer: Player | None) -> CareerDoc:
     began = col(Game.id).in_(select(Seat.game_id).filter_by(began_by=player.id))
     newest = [col(Game.finished_at).desc(), Game.id]
     found = results.with_seats(tx, began, unindexed(Game.status) == "finished", order_by=newest)
-    seen = [(game, results.of(game, seats)) for game, seats in found if _shows(game, seats, viewer)]
+    run = {league.id for league in tx.all(League, organiser_id=viewer.id)} if viewer else set()
+    seen = [
+        (game, results.of(game, seats))
+        for game, seats in found
+        if game.league_id in run or _shows(game, seats, viewer)
+    ]
     names = _names(tx, player)
     games, tallies = [], _Tallies()
     for game, table in seen:
@@ -53,12 +58,14 @@ def career(tx: Transaction, name: str, viewer: Player | None) -> CareerDoc:
         rivals = [(_name(it.seat, names), it) for it in table if it is not own]
         for rival, result in rivals:
             tallies.count(rival, own, result)
-        can_watch = game.public or any(viewer and it.seat.player_id == viewer.id for it in table)
+        is_seated = any(viewer and it.seat.player_id == viewer.id for it in table)
+        can_watch = game.public or is_seated or game.league_id in run
         games.append(_past(game, own, [rival for rival, _ in rivals], can_watch))
     return {
         "name": player.name,
         "rating": _rating(player.name, skills[-1]) if skills else None,
         "history": [skill.rating for skill in skills],
+        "is_you": viewer is not None and viewer.id == player.id,
         "played": len(games),
         "won": sum(_has_won(player, table) for _, table in seen),
         "rivals": tallies.of(bots=False),
@@ -109,7 +116,7 @@ def _names(tx: Transaction, player: Player) -> dict[int, str]:
 def _name(seat: Seat, names: dict[int, str]) -> str:
     if seat.name.startswith("bot:"):
         return f"bot:{seat.bot}"
-    return names.get(seat.began_by or 0) or erased(seat.number)
+    return names.get(seat.began_by or 0) or erased_at(seat)
 
 
 def _has_won(player: Player, table: Sequence[Result]) -> bool:

@@ -1,7 +1,7 @@
 """From typed names and addresses, or a roster file, to the players whom a league invites."""
 
 from base64 import b64decode
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from pydantic import Field
@@ -47,27 +47,34 @@ def find(
     listed, notes = _listed(tx, wanted.roster) if wanted.roster else ([], [])
     require_room(max(len(wanted.players), len(listed)))
     found: dict[int, Invitee] = {}
+    faults: list[Invalid] = []
     for field, people in ("players", wanted.players), ("roster", listed):
         for who in people:
-            with concerning(field):
-                player = players.find(tx, who)
-                if player and player.id in known:
-                    notes.append(Phrase("{name} is on the list already", name=player.name))
-                elif not (player and player.id in found):
-                    invitee = one(tx, organiser, who)
-                    found[invitee.player.id] = invitee
-                elif field == "players":
-                    why = Phrase("{name} is named twice; name each once", name=player.name)
-                    raise Invalid("seated-twice", why)
+            try:
+                with concerning(field):
+                    player = players.find(tx, who)
+                    if player and player.id in known:
+                        notes.append(Phrase("{name} is on the list already", name=player.name))
+                    elif not (player and player.id in found):
+                        invitee = one(tx, organiser, who)
+                        found[invitee.player.id] = invitee
+                    elif field == "players":
+                        why = Phrase("{name} is named twice; name each once", name=player.name)
+                        raise Invalid("seated-twice", why)
+            except Invalid as fault:
+                faults.append(fault)
+    if faults:
+        faults[0].phrase = faults[0].reason = _some_of([fault.reason for fault in faults])
+        raise faults[0]
     return list(found.values()), notes
 
 
-def one(tx: Transaction, organiser: Player, who: str) -> Invitee:
+def one(tx: Transaction, organiser: Player, who: str, instead_of: int | None = None) -> Invitee:
     """Only an address that has never answered costs an invitation."""
     if is_bot(who) or who.strip().lower() in (ANYONE, BY_LINK):
         why = Phrase("a league takes names and addresses, and '{who}' is neither", who=excerpt(who))
         raise Invalid("no-such-player", why)
-    player = players.invitee(tx, who)
+    player = players.invitee(tx, who, instead_of)
     if players.is_guest(player):
         try:
             limits.spend(tx, limits.INVITATIONS, organiser.id)
@@ -97,14 +104,18 @@ def _listed(tx: Transaction, encoded: str) -> tuple[list[str], list[Text]]:
         why = Phrase("the roster cannot be read: {why}", why=roster)
         raise Invalid("bad-roster", why).about("roster")
     if roster.faults:
-        more = len(roster.faults) - _FAULTS_SHOWN
-        rest = Plural("and {n} more", "and {n} more", more) if more > 0 else None
-        faults = Joined("; ", [*map(_worded, roster.faults[:_FAULTS_SHOWN]), rest])
+        faults = _some_of([_worded(fault) for fault in roster.faults])
         why = Phrase("nobody was invited; mend the roster ({faults})", faults=faults)
         raise Invalid("bad-roster", why).about("roster")
     notes = [_worded(note) for note in sorted(roster.notes, key=lambda note: note.row)]
-    people = [_as_typed(entry.name, entry.address) for entry in roster.entries]
+    people = [as_typed(entry.name, entry.address) for entry in roster.entries]
     return people, [*notes, *filter(None, [roster.guess])]
+
+
+def _some_of(faults: Sequence[Text]) -> Phrase:
+    more = len(faults) - _FAULTS_SHOWN
+    rest = Plural("and {n} more", "and {n} more", more) if more > 0 else None
+    return Joined("; ", [*faults[:_FAULTS_SHOWN], rest])
 
 
 def _read(encoded: str) -> Roster | Text:
@@ -117,7 +128,7 @@ def _read(encoded: str) -> Roster | Text:
         return Phrase("it is not in base64")
 
 
-def _as_typed(name: str, address: str) -> str:
+def as_typed(name: str, address: str) -> str:
     plain = "".join(c for c in name[:80] if c.isprintable() and c not in '"\\<>@,;:()[]')
     return f"{plain} <{address}>" if plain.strip() else address
 

@@ -1,15 +1,37 @@
-"""What becomes of leagues and results when an account is erased, or joined to another."""
+"""Leaving a league: by resigning, or since the account is erased or joined to another."""
 
 from sqlmodel import col, select
 
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Joined, Phrase
 
-from ..games import ratings
+from ..games import ratings, seats
 from ..host import Transaction
 from ..refusals import Conflict
 from ..store.tables import Game, Hook, League, Member, Player, Rating, Seat
 from . import lobby
 from .season import Season
+
+
+def resign(season: Season, player: Player) -> Phrase:
+    """Resign each of the league's games that still runs."""
+    if season.league.status == "waiting":
+        why = Phrase("{league} has not started; decline to leave it", league=season.id)
+        raise Conflict("league-waiting", why)
+    own = [
+        season.match(game.id)
+        for game, table in season.games
+        if game.status == "running" and any(seat.player_id == player.id for seat in table)
+    ]
+    played = [
+        match
+        for match in own
+        if match.table.status == "running"
+        and not match.table.players[match.own_seat(player).number].resigned
+    ]
+    if not played:
+        why = Phrase("you have no game left to play in {league}", league=season.id)
+        raise Conflict("not-playing", why)
+    return Joined(" ", [seats.resign(match, player) for match in played])
 
 
 def walk_out(tx: Transaction, player: Player) -> None:

@@ -57,7 +57,7 @@ def replace(season: Season, organiser: Player, name: str, who: str) -> None:
     limits.spend(season.tx, limits.LATER_INVITATIONS, organiser.id)
     member = _absent(season, name)
     with concerning("who"):
-        invitee = invitees.one(season.tx, organiser, who)
+        invitee = invitees.one(season.tx, organiser, who, member.player_id)
         if season.member_of(invitee.player) not in (None, member):
             why = Phrase("{name} is on the list already", name=invitee.player.name)
             raise Invalid("seated-twice", why)
@@ -102,7 +102,7 @@ def decline(season: Season, player: Player) -> None:
         return
     if season.league.status == "running" and member.state == "joined":
         why = Phrase(
-            "{league} has started; to leave it, hand your seats over or resign its games",
+            "{league} has started; to drop out, resign from it, or hand your seats over",
             league=season.id,
         )
         raise Conflict("league-running", why)
@@ -137,7 +137,8 @@ def cancel(season: Season, organiser: Player) -> None:
 
 def call_off(season: Season, why: Phrase) -> None:
     season.league.status, season.league.remind_at = "cancelled", None
-    tell_league(season.tx, season.league, kinds.LeagueCalledOff(why))
+    tell_league(season.tx, season.league, news := kinds.LeagueCalledOff(why))
+    _tell_awaited(season, news)
 
 
 def attend(season: Season) -> None:
@@ -151,8 +152,7 @@ def attend(season: Season) -> None:
     if league.reminders > 1:
         tell_organiser(season.tx, league, kinds.AnswersMissing())
     else:
-        for player in filter(None, map(season.player_of, season.awaited)):
-            season.notify(player, kinds.LeagueReminder())
+        _tell_awaited(season, kinds.LeagueReminder())
 
 
 def send_held(tx: Transaction, player: Player) -> None:
@@ -161,6 +161,12 @@ def send_held(tx: Transaction, player: Player) -> None:
         season = Season.load(tx, held.league_id)
         if season.league.status == "waiting":
             _own(season, player).mailed = season.notify(player, kinds.LeagueInvited())
+
+
+def _tell_awaited(season: Season, news: kinds.News) -> None:
+    """It reaches only those whose address is confirmed."""
+    for player in filter(None, map(season.player_of, season.awaited)):
+        season.notify(player, news)
 
 
 def _invite(season: Season, member: Member, invitee: Invitee, entropy: str | None) -> None:
@@ -194,6 +200,7 @@ def _start(season: Season) -> None:
     """A first season has one division. The draw for the tables is the server's."""
     league, joined = season.league, season.joined
     league.status, league.remind_at = "running", None
+    _tell_awaited(season, kinds.LeftOut())
     for member in season.awaited:
         member.state = "expired"
     tell_league(season.tx, league, kinds.LeagueStarted())

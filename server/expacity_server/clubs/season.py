@@ -10,7 +10,7 @@ from expacity_engine.state import Status
 from expacity_engine.wording.position import STATUS_NAMES
 
 from ..games import results
-from ..games.match import ID
+from ..games.match import ID, Match
 from ..host import Transaction
 from ..notices.kinds import Notice
 from ..notices.posting import Occasion, post
@@ -55,6 +55,11 @@ class Season:
     @cached_property
     def games(self) -> list[tuple[Game, list[Seat]]]:
         return results.with_seats(self.tx, Game.league_id == self.id, order_by=[Game.id])
+
+    def match(self, game_id: str) -> Match:
+        """One of its games, to change. `games` is then read anew."""
+        vars(self).pop("games", None)
+        return Match.load(self.tx, game_id)
 
     @property
     def joined(self) -> list[Member]:

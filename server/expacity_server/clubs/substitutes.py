@@ -1,10 +1,10 @@
 """The organiser's care of seats: who is slow, who has gone, and who plays in their place."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from sqlmodel import col
 
-from expacity_engine.bots import STAND_IN
 from expacity_engine.club_documents import PaceDoc, Vacancy
 from expacity_engine.errors import excerpt
 from expacity_engine.phrase import Listed, Phrase, Text
@@ -12,7 +12,6 @@ from expacity_engine.phrase import Listed, Phrase, Text
 from .. import limits
 from ..games import clocks, lobby, seats, turns
 from ..games.match import Match
-from ..notices.kinds import TimedOut
 from ..people.names import key
 from ..refusals import Conflict, Invalid, concerning
 from ..store.tables import Game, Player, Seat
@@ -45,10 +44,21 @@ def substitute(
     season.require("running")
     limits.spend(season.tx, limits.LATER_INVITATIONS, organiser.id)
     vacant = _vacant_seats(season, name, game)
+    offers = defaultdict(list)
+    for match, seat in vacant:
+        if seat.substitute_id and seat.invited_as:
+            offers[seat.invited_as].append(match.id)
     if lobby.is_bot(who):
-        return [_let_bot_stand_in(match, seat) for match, seat in vacant]
+        done: list[Text] = [_let_bot_stand_in(match, seat) for match, seat in vacant]
+    else:
+        done = _offer(vacant, organiser, who)
+    return done + _withdrawn(offers, [seat for _, seat in vacant])
+
+
+def _offer(vacant: Sequence[tuple[Match, Seat]], organiser: Player, who: str) -> list[Text]:
+    before = next(filter(None, (seat.substitute_id for _, seat in vacant)), None)
     with concerning("who"):
-        player = invitees.one(season.tx, organiser, who).player
+        player = invitees.one(vacant[0][0].tx, organiser, who, before).player
         free = [(match, seat) for match, seat in vacant if _is_new_to(match, seat, player)]
         if not free:
             why = Phrase(
@@ -81,13 +91,10 @@ def _vacancy(game: Game, seat: Seat, now: float) -> Vacancy | None:
 
 
 def _by_holder(season: Season) -> dict[str, list[tuple[Game, Seat]]]:
-    """An erased account's seats go by the name that the standings give it."""
-    members, held = {member.number: member for member in season.members}, defaultdict(list)
+    held = defaultdict(list)
     for game, table in season.games:
         for seat in table:
-            member = members[seat.member or 0]
-            is_erased = not (seat.player_id or member.player_id)
-            held[season.name_of(member) if is_erased else seat.name].append((game, seat))
+            held[seat.name].append((game, seat))
     return held
 
 
@@ -127,7 +134,7 @@ def _vacant_seats(season: Season, name: str, game: str | None) -> list[tuple[Mat
             "'{name}' has no such seat in this league; check the names", name=excerpt(name)
         )
         raise Invalid("no-such-seat", why).about("name")
-    locked = [(Match.load(season.tx, row.id), seat.number) for row, seat in places]
+    locked = [(season.match(row.id), seat.number) for row, seat in places]
     found = [(match, match.seats[number]) for match, number in locked]
     if vacant := [it for it in found if _vacancy(it[0].game, it[1], season.tx.now)]:
         return vacant
@@ -150,7 +157,16 @@ def _let_bot_stand_in(match: Match, seat: Seat) -> Phrase:
     if seat.by_organiser:
         turns.end_offer(match, seat)
     if not seat.bot:
-        match.tx.update(seat, missed=clocks.MISSES_UNTIL_AWAY, bot=STAND_IN)
-        match.notify(match.player_at(seat), TimedOut(match.table.version, away=True))
-        clocks.announce_turn(match)
+        clocks.give_up_waiting(match)
     return Phrase("a bot plays that seat in {game}", game=match.id)
+
+
+def _withdrawn(offers: dict[str, list[str]], standing: Sequence[Seat]) -> list[Text]:
+    """Tells of those earlier offers, by whom they were to, that no longer stand."""
+    now = {seat.game_id: seat.invited_as for seat in standing}
+    gone = {who: [game for game in games if now[game] != who] for who, games in offers.items()}
+    return [
+        Phrase("the offer to {who} in {games} is withdrawn", who=who, games=Listed(games))
+        for who, games in gone.items()
+        if games
+    ]

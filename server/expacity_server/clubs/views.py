@@ -18,7 +18,9 @@ from ..games import invitations, results
 from ..games.league_games import name_of
 from ..host import Transaction
 from ..notices.kinds import LeagueInvited
+from ..notices.posting import MAIL
 from ..people.languages import language_of
+from ..store.rows import unindexed
 from ..store.tables import Delivery, Game, Hook, League, Member, Player, Seat, StoredNotice
 from ..times import write_duration
 from . import standings, substitutes
@@ -33,6 +35,7 @@ def look(season: Season, viewer: Player | None) -> LeagueDoc:
     members = {member.number: member for member in season.members}
     tables = [_table(season, members, game, seats, viewer) for game, seats in season.games]
     tables.sort(key=lambda table: table["division"])
+    following = tx.get(League, id=league.next_id) if league.next_id else None
     return {
         **_listed(league, season.member_of(viewer), viewer),
         "notes": [],
@@ -55,17 +58,22 @@ def look(season: Season, viewer: Player | None) -> LeagueDoc:
         "standings": list(standings.describe(season)),
         "pace": substitutes.pace(season) if is_organiser else [],
         "previous": league.previous_id,
-        "next": league.next_id,
+        "next": following.id if following and following.status != "cancelled" else None,
     }
 
 
 def leagues(tx: Transaction, player: Player) -> list[ListedLeagueDoc]:
-    """A player's leagues: those that await their answer, then unfinished ones, newest first."""
+    """A player's leagues: those that await their answer, then unfinished ones, newest first.
+
+    One that they have declined is listed for as long as they can think again.
+    """
     own = {member.league_id: member for member in tx.all(Member, player_id=player.id)}
-    taking_part = select(Member.league_id).where(
-        Member.player_id == player.id, col(Member.state).in_(("invited", "joined"))
+    asked = select(Member.league_id).where(Member.player_id == player.id)
+    mine = or_(
+        col(League.id).in_(asked.where(col(Member.state).in_(("invited", "joined")))),
+        col(League.id).in_(asked) & (unindexed(League.status) == "waiting"),
+        League.organiser_id == player.id,
     )
-    mine = or_(col(League.id).in_(taking_part), League.organiser_id == player.id)
     order = [col(League.status).not_in(("waiting", "running")), col(League.created_at).desc()]
     found = tx.select(League, mine, order_by=[*order, League.id], limit=MOST_LISTED)
     listed = [_listed(league, own.get(league.id), player) for league in found]
@@ -105,7 +113,7 @@ def _members(season: Season, viewer: Player | None) -> Iterator[MemberDoc]:
 
 def _invitation_mails(season: Season) -> dict[int, Delivery]:
     """The latest for each player."""
-    sent = select(StoredNotice.player_id, Delivery).join(Delivery)
+    sent = select(StoredNotice.player_id, Delivery).join(Delivery).filter_by(channel=MAIL)
     sent = sent.where(
         StoredNotice.league_id == season.id, StoredNotice.kind == LeagueInvited.__name__
     )
@@ -122,6 +130,7 @@ def _table(
             "substitute": seat.name if seat.player_id != member.player_id else None,
             "score": result.score,
             "resigned": seat.forfeited,
+            "away": bool(seat.bot and seat.missed and not seat.forfeited),
             "place": result.place if game.status == "finished" else None,
             "points": result.points if game.status == "finished" else None,
         }
@@ -133,6 +142,7 @@ def _table(
         "division": members[seats[0].member or 0].division,
         "turn": game.turn,
         "to_move": None if game.to_move is None else seats[game.to_move].name,
+        "is_yours": is_seated,
         "can_watch": game.public or is_seated or season.is_organiser(viewer),
         "seats": [describe(result) for result in results.of(game, seats)],
     }

@@ -10,6 +10,7 @@ from sqlmodel import col, select
 from ..games import clocks, invitations
 from ..host import Transaction
 from ..notices.kinds import Digest, HookPost, Notice
+from ..notices.posting import MAIL
 from ..people.calendar import Calendar
 from ..store.database import FAILURES
 from ..store.rows import unindexed
@@ -116,7 +117,7 @@ def settle(
         each.status, each.address, each.send_at = status, delivery.address, tx.now
         each.error = error or (each.error if each.returns else None)
         clocks.start_on_delivery(tx, each, its_row)
-        if status == "failed":
+        if status == "failed" and each.channel == MAIL:
             invitations.tell_of_loss(tx, its_row)
         if kind := Notice.kinds.get(its_row.kind):
             its_row.facts = kind.once_told(its_row.facts)

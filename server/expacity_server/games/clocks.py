@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlmodel import col, func, select
 
+from expacity_engine.bots import STAND_IN
 from expacity_engine.phrase import Text
 
 from ..host import Transaction
@@ -15,6 +16,7 @@ from ..notices.kinds import (
     Notice,
     OutOfReach,
     TableNews,
+    TimedOut,
     TurnReminder,
     YourTurn,
 )
@@ -23,7 +25,7 @@ from ..people.calendar import Calendar
 from ..store.changes import GameChanges
 from ..store.log import DamagedLog
 from ..store.rows import unindexed
-from ..store.tables import Delivery, Game, Heartbeat, Player, StoredNotice
+from ..store.tables import Delivery, Game, Heartbeat, Player, Seat, StoredNotice
 from ..times import DAY, HOUR, MINUTE
 from .gaps import Gap
 from .match import Match
@@ -86,6 +88,20 @@ def announce_turn(match: Match, plan: Text | None = None) -> None:
         tx.update(game, **STOPPED | {"deadline": Calendar.of(player).after(due, game.turn_time)})
     else:
         _start(match, player)
+
+
+def let_bot_stand_in(match: Match, seat: Seat) -> None:
+    """Treat a player as away from now on. They can come back."""
+    if not seat.bot:
+        match.tx.update(seat, missed=MISSES_UNTIL_AWAY, bot=STAND_IN)
+        if seat is match.mover:
+            announce_turn(match)
+
+
+def give_up_waiting(match: Match) -> None:
+    """A bot stands in for whoever is to move, in a game that times nobody out."""
+    match.notify(match.player_at(match.mover), TimedOut(match.table.version, away=True))
+    let_bot_stand_in(match, match.mover)
 
 
 def start_on_delivery(tx: Transaction, delivery: Delivery, row: StoredNotice) -> None:
@@ -175,9 +191,13 @@ def acted(match: Match, player: Player) -> None:
 def remind(match: Match) -> None:
     """Post the reminder that is due, unless the last one still waits to be sent.
 
-    Where nobody is timed out, the next is twice as far off.
+    Where nobody is timed out, the next is twice as far off. But a rated game does not wait for
+    ever, or silence would shed a loss.
     """
     game, player = match.game, match.player_at(match.mover)
+    if game.rated and game.on_timeout == "wait" and game.reminders >= MISSES_UNTIL_AWAY:
+        give_up_waiting(match)
+        return
     if not _is_on_its_way(match, kind=TurnReminder):
         match.notify(player, TurnReminder())
     gap = min(game.turn_time * 2 ** min(game.reminders, 32), LONGEST_REMINDER_GAP)

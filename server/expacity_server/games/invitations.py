@@ -9,7 +9,7 @@ from expacity_engine.phrase import Phrase
 from ..host import Transaction
 from ..limits import GUEST_INVITATIONS
 from ..notices import kinds
-from ..notices.posting import ONLY_A_FOLDER, latest_mail
+from ..notices.posting import ONLY_A_FOLDER, latest_mail, own_hooks
 from ..people import links
 from ..people.languages import language_of
 from ..store.log import DamagedLog
@@ -111,6 +111,8 @@ def _notice(seat: Seat) -> kinds.Notice:
 def fate(tx: Transaction, invitee: Player, mail: Delivery | None) -> tuple[InvitationState, Phrase]:
     """What became of an invitation's mail, if there was one."""
     status = mail.status if mail else "dropped"
+    if not mail and own_hooks(tx, invitee):
+        return "held", Phrase("not mailed: they get their news through a hook")
     if status == "failed":
         return "bounced", Phrase("the mail could not be delivered; check the address")
     if status == "dropped" or tx.settings.mail_folder:

@@ -48,10 +48,6 @@ def require_impartial(match: Match, substitute: Player) -> None:
         raise Invalid("organiser-substitute", why)
 
 
-def report_vacancy(match: Match, player: Player) -> None:
-    tell_organiser(match.tx, match.league, kinds.SeatVacated(), player)
-
-
 def tell_organiser(
     tx: Transaction, league: League | None, news: kinds.OrganiserNews, about: Player | None = None
 ) -> None:

@@ -52,7 +52,7 @@ FRESH: SeatChanges = {
 
 def offer(match: Match, seat: Seat, who: str, host: Player) -> None:
     """Fill a seat with a bot, an invitation, or an opening for anyone or for its link."""
-    tx, word = match.tx, who.strip().lower()
+    tx, word, before = match.tx, who.strip().lower(), seat.player_id
     tx.update(seat, **FRESH)
     tx.update(seat, player_id=None, name=ANYONE, state="open", invited_at=tx.now, reminded=False)
     tx.update(seat, invite_secret=tokens.new_secret())
@@ -61,7 +61,7 @@ def offer(match: Match, seat: Seat, who: str, host: Player) -> None:
     elif word == BY_LINK:
         _keep_for_link(match, seat, host)
     elif word != ANYONE:
-        guest = newcomer(match, who, host)
+        guest = newcomer(match, who, host, before)
         tx.update(seat, player_id=guest.id, name=guest.name, state="invited", invited_as=typed(who))
         invitations.send(match, seat, guest)
 
@@ -70,10 +70,10 @@ def is_bot(who: str) -> bool:
     return who.strip().lower().partition(":")[0] == "bot"
 
 
-def newcomer(match: Match, who: str, host: Player) -> Player:
+def newcomer(match: Match, who: str, host: Player, instead_of: int | None) -> Player:
     """The player whom `host` invites, who must not be at this table yet."""
     limits.spend(match.tx, limits.INVITATIONS, host.id)
-    guest = players.invitee(match.tx, who)
+    guest = players.invitee(match.tx, who, instead_of)
     require_newcomer(match, guest)
     return guest
 

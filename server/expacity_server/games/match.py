@@ -112,6 +112,12 @@ class Match:
         """Whether the result matters beyond the table, so that no player may wipe it out."""
         return self.game.rated or self.game.league_id is not None
 
+    def has_won(self, seat: Seat) -> bool:
+        """Whether a game that counts still runs, though all but this seat have resigned."""
+        if not (self.counts and self.table.status == "running"):
+            return False
+        return [it for it in self.seats if it.state == "joined" and not it.forfeited] == [seat]
+
     def name_at(self, seat: int, event: int) -> str:
         """Who held a seat at an event."""
         for tenure in self.tenures:

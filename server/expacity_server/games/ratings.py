@@ -1,10 +1,10 @@
-"""Ratings, by openskill's Plackett-Luce model. A game is rated in the transaction that ends it."""
+"""Ratings, with openskill. A game is rated in the transaction that ends it."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 from sqlmodel import col, func, select
 
 from ..host import Transaction
@@ -14,7 +14,10 @@ from . import results
 YOUNG = 10
 """A rating from fewer games than this is marked."""
 
-_MODEL = PlackettLuce(mu=25, sigma=25 / 3, beta=25 / 6, tau=25 / 300)
+_MODEL = BradleyTerryFull(mu=25, sigma=25 / 3, beta=25 / 6, tau=25 / 300)
+"""It counts pairs, as a league's points do. Plackett-Luce, the default, ranks three second places
+above two wins and a loss.
+"""
 _LOCK = 0x45585052
 """Games are rated one after another, since their order must be known to rate them again."""
 

@@ -1,5 +1,7 @@
 """Taking and leaving seats: joining, substitutes, resigning, cancelling and coming back."""
 
+from contextlib import suppress
+
 from expacity_engine import events
 from expacity_engine.api_documents import Leaving
 from expacity_engine.bots import STAND_IN
@@ -7,10 +9,10 @@ from expacity_engine.phrase import Phrase
 
 from .. import limits
 from ..notices import kinds
-from ..refusals import Conflict, concerning
+from ..refusals import Conflict, Refusal, concerning
 from ..store import log
 from ..store.changes import NO_ORDERS
-from ..store.tables import Player, Seat
+from ..store.tables import Game, Player, Seat
 from . import clocks, invitations, league_games, lobby, turns
 from .match import Match
 
@@ -24,6 +26,28 @@ def join(match: Match, player: Player, entropy: str | None = None) -> None:
     if seat is None:
         lobby.join(match, player, entropy)
         return
+    others = _like_offers(match, seat)
+    _take_over(match, seat, player)
+    for other in others:
+        with suppress(Refusal), match.tx.attempt():  # It stays on offer, to be answered alone.
+            _take_over(*other, player)
+
+
+def _like_offers(match: Match, seat: Seat) -> list[tuple[Match, Seat]]:
+    """The other seats that a league's organiser offers to the same substitute."""
+    tx, found = match.tx, []
+    wanted = {"substitute_id": seat.substitute_id, "by_organiser": True}
+    for offered in tx.all(Seat, **wanted) if seat.by_organiser else ():
+        if offered.game_id != match.id and tx.get(
+            Game, id=offered.game_id, league_id=match.game.league_id, status="running"
+        ):
+            with suppress(log.DamagedLog):
+                other = Match.load(tx, offered.game_id)
+                found.append((other, other.seats[offered.number]))
+    return [(other, its) for other, its in found if its.substitute_id == seat.substitute_id]
+
+
+def _take_over(match: Match, seat: Seat, player: Player) -> None:
     league_games.require_impartial(match, player)
     lobby.require_room(match.tx, player)
     if seat is match.mover and _has_changed_hands_enough(match):
@@ -61,7 +85,8 @@ def decline(match: Match, player: Player) -> Phrase:
             league_games.tell_organiser(match.tx, match.league, kinds.SubstituteDeclined(), player)
         else:
             match.notify(match.player_at(seat), kinds.OfferDeclined(), about=player.id)
-        turns.end_offer(match, seat, "declined")
+        for each in (*_like_offers(match, seat), (match, seat)):
+            turns.end_offer(*each, "declined")
     else:
         has_joined = match.own_seat(player).state == "joined"
         lobby.decline(match, player)
@@ -73,9 +98,10 @@ def decline(match: Match, player: Player) -> Phrase:
 def offer_seat(match: Match, player: Player, who: str) -> None:
     """Ask someone to take over. The seat stays the player's until the substitute joins."""
     seat = playing(match, player)
+    before = seat.substitute_id
     turns.end_offer(match, seat)
     with concerning("who"):
-        offer_to(match, seat, lobby.newcomer(match, who, player), who)
+        offer_to(match, seat, lobby.newcomer(match, who, player, before), who)
 
 
 def offer_to(
@@ -107,24 +133,29 @@ def mute(match: Match, player: Player, on: bool = True) -> None:
     match.tx.update(seat, muted=on)
 
 
-def resign(match: Match, player: Player) -> None:
+def resign(match: Match, player: Player) -> Phrase:
     """Give up. A bot plays the seat on.
 
-    The last person to resign ends the game, unless it counts: then the bots play it out.
+    The last person to resign ends the game. If it counts, they have won it already: they only step
+    back, and the bots play it out.
     """
     seat = playing(match, player)
+    if match.has_won(seat):
+        clocks.let_bot_stand_in(match, seat)
+        return Phrase("You keep your win in {game}, and a bot finishes for you.", game=match.id)
     ending = endings(match, seat).get("resign")
     match.append([events.Resigned(seat.number)], "player")
     match.tx.update(seat, **NO_ORDERS | {"bot": STAND_IN, "wants_cancel": False})
     match.tx.update(seat, forfeited=True)
     withdraw_offer(match, player)
-    league_games.report_vacancy(match, player)
+    league_games.tell_organiser(match.tx, match.league, kinds.SeatVacated(), player)
     if ending:
         turns.call_off(match, ending)
     else:
         _tell_all(match, kinds.Resigned(seat.number), player.id)
         if seat is match.mover:
             clocks.announce_turn(match)
+    return Phrase("You have resigned from {game}.", game=match.id)
 
 
 def cancel(match: Match, player: Player) -> None:
@@ -137,7 +168,8 @@ def cancel(match: Match, player: Player) -> None:
         )
     if match.counts and any(each.forfeited for each in match.seats):
         why = Phrase(
-            "someone has resigned, and in a rated game or a league that result must stand; play on"
+            "someone has resigned, and in a rated game or a league that result must stand; play on,"
+            " or resign"
         )
         raise Conflict("result-stands", why)
     is_news = not seat.wants_cancel

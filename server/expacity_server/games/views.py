@@ -68,6 +68,7 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
         "ends_with": list(endings(match, own)) if own else [],
         "league": name_of(match.league) if match.league else None,
         "rooms": [hook.kind for hook in match.rooms],
+        "has_won": own is not None and match.has_won(own),
     }
 
 

@@ -22,7 +22,6 @@ from ..times import in_zone, stamp
 from .services import Post
 
 _TURN_EVENTS = 60
-_PLACES_SHOWN = 10
 
 
 class _Said(NamedTuple):
@@ -57,12 +56,15 @@ def _say(tx: Transaction, item: Item, reader: Player) -> _Said:
         return _Said("hook.trial", [works if where else Phrase("Your Expacity hook works")], {})
     if isinstance(notice, kinds.SeasonOver | kinds.RoomSeason):
         return _season(Season.load(tx, str(item.row.league_id)))
+    if isinstance(notice, kinds.INVITATIONS):
+        where = item.row.game_id or item.row.league_id
+        return _Said("invitation", [Phrase("You are invited to {where}", where=where)], {})
     assert match
     if isinstance(notice, kinds.RoomTurn):
         return _room_turn(match, notice, item.row.turn or 0)
     if isinstance(notice, kinds.TimedOut):
         late = Phrase("Your time ran out in {game}, so the adviser played", game=match.id)
-        away = position.YOU_ARE_AWAY if notice.away else None
+        away = position.YOU_ARE_AWAY if notice.away and match.table.status == "running" else None
         return _Said("turn.missed", [late, away], {"turn": item.row.turn, "away": notice.away})
     if isinstance(notice, kinds.YourTurn | kinds.TurnReminder):
         return _own_turn(match, reader, is_reminder=isinstance(notice, kinds.TurnReminder))
@@ -128,9 +130,7 @@ def _season(season: Season) -> _Said:
         id=season.id,
         won=clubs.champions(table),
     )
-    top = [row for row in table if row["division"] == 1][:_PLACES_SHOWN]
-    places = Joined(", ", (f"{row['name']} {row['points']:g}" for row in top))
-    return _Said("league.finished", [over, places], {"standings": table})
+    return _Said("league.finished", [over, clubs.leaders(table)], {"standings": table})
 
 
 def _title(match: Match) -> Text:

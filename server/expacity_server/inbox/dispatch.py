@@ -8,6 +8,7 @@ from expacity_engine.notation import write
 from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.wording.position import seat_goes_to
 
+from ..clubs import leaving
 from ..clubs import lobby as league_lobby
 from ..clubs.season import Season
 from ..games import clocks, creation, lobby, lost_seats, planning, seats, talk, turns, views
@@ -76,7 +77,8 @@ class Dispatch:
             elif request.word in ("plan", "plan guarded"):
                 self._tell(self._plan(request, warn=not has_orders))
             elif request.word not in _ORDERS:
-                self._tell(self._for_account(request) or self._for_seat(request))
+                said = self._for_account(request) or self._for_league(request)
+                self._tell(said or self._for_seat(request))
         if self.created and words.issubset(_WITHOUT_GAME):
             self.to_show = self.created[-1]
         return self.report
@@ -156,12 +158,31 @@ class Dispatch:
                 return said
             case "confirm":
                 return account_words.confirm(tx, player, text, self.mail.notice)
-            case "join" if league := self.mail.row.league_id:
-                league_lobby.join(Season.load(tx, league), player, self._entropy)
+        return None
+
+    def _for_league(self, request: Request) -> Phrase | None:
+        if not (league := self.mail.row.league_id):
+            return None
+        season, player = Season.load(self.tx, league), self.player
+        match request.word:
+            case "join":
+                league_lobby.join(season, player, self._entropy)
                 return Phrase("You have joined {game}.", game=league)
-            case "decline" if league := self.mail.row.league_id:
-                league_lobby.decline(Season.load(tx, league), player)
+            case "decline":
+                league_lobby.decline(season, player)
                 return Phrase("You have declined {game}.", game=league)
+            case "resign":
+                return leaving.resign(season, player)
+            case "replace":
+                name, _, who = request.text.partition(" with ")
+                league_lobby.replace(season, player, name, who)
+                return seat_goes_to(self._quoted(name), self._quoted(who))
+            case "start":
+                league_lobby.start_without_the_rest(season, player)
+                return Phrase("You have started {game}.", game=league)
+            case "cancel":
+                league_lobby.cancel(season, player)
+                return Phrase("You have called {game} off.", game=league)
         return None
 
     def _new_game(self, invite: list[str]) -> Phrase:
@@ -229,8 +250,7 @@ class Dispatch:
                 seats.mute(match, player, on=False)
                 return Phrase("You get the mail of {game} again.", game=match.id)
             case "resign":
-                seats.resign(match, player)
-                return Phrase("You have resigned from {game}.", game=match.id)
+                return seats.resign(match, player)
             case "cancel":
                 seats.cancel(match, player)
                 return Phrase("You have asked to cancel {game}.", game=match.id)

@@ -27,13 +27,7 @@ from .lines import Context
 from .requests import Asked, Request, read_reply
 from .slips import Slips
 
-_INVITATIONS = (
-    kinds.Invited,
-    kinds.InvitationReminder,
-    kinds.SeatOffered,
-    kinds.LeagueInvited,
-    kinds.LeagueReminder,
-)
+_INVITATIONS = (*kinds.INVITATIONS, kinds.InvitationReminder, kinds.LeagueReminder)
 _CHANCE_WORDS = ("back", "help", "note", "notes", "say", "set", "vacation", "decline", "new")
 """What an out-of-office note may say by chance."""
 
@@ -77,7 +71,7 @@ def context_of(host: Host, tx: Transaction, mail: Answered, letter: Letter) -> C
         season = Season.load(tx, mail.row.league_id)
         obstacle = league_lobby.why_not_join(season)
         too_late = obstacle.phrase if obstacle else None
-        return replace(context, is_waiting=not obstacle, too_late=too_late)
+        return replace(context, game=season.id, is_waiting=not obstacle, too_late=too_late)
     try:
         match = Match.open(tx, game, mail.player)
     except (log.DamagedLog, Refusal) as why:

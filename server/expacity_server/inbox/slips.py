@@ -10,7 +10,7 @@ from expacity_engine.loose import DONE
 from expacity_engine.notation import USAGE, parse, write
 from expacity_engine.phrase import Phrase
 
-from ..mail.vocabulary import BARE_WORDS, FREE_TEXT, WORD_USAGE, opening_verb, runs_on
+from ..mail.vocabulary import BARE_WORDS, FREE_TEXT, WITH_ID, WORD_USAGE, opening_verb, runs_on
 from . import english
 from .lines import Context, Kind, Said, opens_plan, read_line
 from .paraphrase import orders_in
@@ -41,7 +41,7 @@ class Slips(Unreadable):
 def refuse_slips(body: Sequence[Line], closing: Sequence[Line], context: Context) -> None:
     """Raises `Slips`."""
     said = [each for line in body for each in line.said]
-    blamed = {id(said[at]): _objection(said[at], context.rules) for at in _blamed(said)}
+    blamed = {id(said[at]): _objection(said[at], context) for at in _blamed(said)}
     doubts = [*_doubts(body), *_left_out(closing, body, context)]
     if faults := [*blamed.values(), *doubts]:
         mended = [_mended(line, blamed, context.rules) for line in body]
@@ -155,15 +155,22 @@ def _holds_order(said: Said, rules: RuleSet, *, is_typed: bool) -> bool:
     return is_spelt_out or (is_typed and (len(words) <= 3 or is_particular(said.text, rules)))
 
 
-def _objection(said: Said, rules: RuleSet) -> Unreadable:
+def _objection(said: Said, context: Context) -> Unreadable:
     """Why a phrase is not understood, and what was probably meant."""
-    phrase, shown = said.text, excerpt(said.text)
+    phrase, shown, rules = said.text, excerpt(said.text), context.rules
     if said.word == "say" and " " in phrase:
         remark, _, orders = phrase.partition(";")
         why = Phrase("the table would hear your orders; give them a line of their own")
         return Unreadable(shown, why, _apart(remark, orders, rules))
     if said.word == "new":
         return Unreadable(shown, _UNKNOWN)
+    if said.word in WITH_ID and context.game:
+        why = Phrase(
+            "write {usage}; a reply to this mail can name only {game}",
+            usage=WORD_USAGE[said.word],
+            game=context.game,
+        )
+        return Unreadable(shown, why)
     if said.word:
         is_typo = said.word in (*BARE_WORDS, "preview", "plan", "suggested")
         meant = said.word if is_typo and is_one_slip_from(phrase, said.word) else None

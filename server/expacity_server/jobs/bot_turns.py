@@ -10,7 +10,7 @@ from expacity_engine.bots import STAND_IN, finish_turn
 from ..games import clocks, league_games, turns
 from ..games.match import Match
 from ..host import Host
-from ..notices.kinds import TileKept, TimedOut
+from ..notices.kinds import PlayerAway, TileKept, TimedOut
 from ..store.tables import Game
 from . import rota
 from .due import RETRY_AFTER, isolated, next_due
@@ -78,7 +78,7 @@ def _play(match: Match, orders: Sequence[Order]) -> None:
             match.tx.update(seat, missed=missed, bot=STAND_IN if away else None)
             match.notify(player, TimedOut(since, missed, away))
             if away:
-                league_games.report_vacancy(match, player)
+                league_games.tell_organiser(match.tx, match.league, PlayerAway(), player)
         elif game.keep_by and match.tx.now >= game.keep_by:
             match.notify(player, TileKept(since))
         else:

@@ -35,7 +35,11 @@ def invitation(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Iterator[Bl
         name = seats[notice.seat]["name"]
         offer = Phrase("{name} invites you to take over their seat in a game under way.", name=name)
         if notice.by_organiser:
-            offer = Phrase("The league's organiser asks you to take over from {name}.", name=name)
+            offer = Phrase(
+                "The league's organiser asks you to take over from {name}. One answer does for"
+                " every seat that they offer you.",
+                name=name,
+            )
     yield Paragraph(offer, "notice")
     yield from position.terms(view)
     yield from how_to_answer(scene)

@@ -17,7 +17,7 @@ from expacity_engine.wording.turns import taken_over
 
 from ..games.clocks import LONGEST_WAIT
 from ..notices import kinds
-from ..people.names import erased
+from ..people.names import erased, erased_at
 from ..times import DAY
 from . import answer_mail, info_mail, instructions, league_mail, position, samples
 from .blocks import Block, Paragraph, Sample, Title
@@ -117,7 +117,7 @@ def timeout(
         yield Paragraph(Joined(" ", parts), "alert")
     own = takewhile(lambda event: event.get("seat") == scene.item.row.seat, scene.events)
     yield from position.story(scene, Phrase("What was played for you"), own)
-    if isinstance(notice, kinds.TimedOut) and notice.away:
+    if isinstance(notice, kinds.TimedOut) and notice.away and view["status"] == "running":
         yield Paragraph(full_stop(YOU_ARE_AWAY))
         yield samples.BACK if scene.takes_replies else instructions.shell(scene, "back")
         yield from instructions.ways(scene, (Phrase("Return to my seat"), "back"))
@@ -153,12 +153,16 @@ def result(scene: Scene, _: kinds.GameOver, view: ViewDoc) -> Iterator[Block]:
 
 
 def table_news(scene: Scene, news: kinds.TableNews, view: ViewDoc | None) -> Iterator[Block]:
-    gone = Phrase("someone") if news.seat is None else erased(news.seat)
+    gone: Text = Phrase("someone")
+    if news.seat is not None:
+        match = scene.item.match
+        gone = erased_at(match.seats[news.seat]) if match else erased(news.seat)
     name, other = (defused(each) if each else gone for each in scene.names)
     if view and isinstance(news, kinds.InvitationLost) and news.seat is not None:
         name = (view["handing_over"] or view["seats"][news.seat]).get("invited_as", name)
     yield Title(Phrase("News of your game"), scene.game)
     yield Paragraph(Phrase("News: {news}", news=TABLE_NEWS[type(news)](name, other)), "notice")
+    yield from position.terms(view) if view and view["has_won"] else ()
     yield from instructions.own_lobby(scene, view) if view else ()
     yield from instructions.ways(scene)
 

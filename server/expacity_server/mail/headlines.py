@@ -117,6 +117,8 @@ def league_news(scene: Scene, notice: kinds.Notice, _: None) -> Headline:
     match notice:
         case kinds.LeagueStarted():
             return _of_league(scene, Phrase("it has started"))
+        case kinds.LeftOut():
+            return _of_league(scene, Phrase("it has started without you"))
         case kinds.SeasonOver():
             return _of_league(scene, Phrase("the final table"))
         case kinds.LeagueCalledOff():
@@ -221,6 +223,8 @@ def _whose_move(scene: Scene, view: ViewDoc, *, is_again: bool) -> Phrase:
         return Phrase("Still your turn against {rivals}", rivals=rivals)
     if not position.is_your_turn(view):
         return Phrase("Waiting for {name} to move", name=_name(view["to_move"] or ""))
+    if isinstance(scene.notice, kinds.TableNews):
+        return Phrase("Your game with {rivals} waits for you", rivals=rivals)
     if not scene.deadline:
         return Phrase("Another mail has your next turn against {rivals}", rivals=rivals)
     if view["phase"] != "zoning":

@@ -111,8 +111,13 @@ def own_lobby(scene: Scene, view: ViewDoc) -> Iterator[Block]:
         if url := seat.get("invite_url"):
             yield Links([Link(Phrase("A link to pass on, for this one seat"), url)], is_aside=True)
     if scene.takes_replies and not wants_help(scene):
-        yield from samples.BEFORE_THE_START
-        yield Paragraph(Phrase("In place of GAME, write {game}.", game=view["id"]), "small")
+        yield from before_the_start(view["id"])
+
+
+def before_the_start(game: str) -> Iterator[Block]:
+    """No sample has the id, so that a copy of this mail cannot act."""
+    yield from samples.BEFORE_THE_START
+    yield Paragraph(Phrase("In place of GAME, write {game}.", game=game), "small")
 
 
 def shell(scene: Scene, command: str) -> Sample:

@@ -20,7 +20,8 @@ ORGANISER_NEWS: dict[type[kinds.Notice], Callable[[Text], Phrase]] = {
     kinds.MemberDeclined: lambda name: Phrase("{name} has declined", name=name),
     kinds.NotReached: lambda name: Phrase("your invitation did not reach {name}", name=name),
     kinds.AnswersMissing: lambda _: Phrase("some have still not answered"),
-    kinds.SeatVacated: lambda name: Phrase("{name} has resigned, or is away", name=name),
+    kinds.SeatVacated: lambda name: Phrase("{name} has resigned", name=name),
+    kinds.PlayerAway: lambda name: Phrase("{name} has stopped playing", name=name),
     kinds.SubstituteDeclined: lambda name: Phrase("{name} will not be a substitute", name=name),
 }
 
@@ -59,7 +60,12 @@ def started(scene: Scene, *_: object) -> Iterator[Block]:
         yield Heading(Phrase("Your tables, in the order of turns"))
         yield Rows([Row(it["id"], Listed(seat["name"] for seat in it["seats"])) for it in own])
     yield Paragraph(Joined(" ", [*clubs.league_terms(league), clubs.HOW_IT_COUNTS]))
-    yield from _ways(scene)
+    if scene.takes_replies:
+        yield samples.STANDINGS
+    if scene.takes_replies and own:
+        yield samples.DROP_OUT
+        yield Paragraph(Phrase("In place of LEAGUE, write {id}.", id=scene.league_id), "small")
+    yield from instructions.league_link(scene)
 
 
 def over(scene: Scene, *_: object) -> Iterator[Block]:
@@ -68,6 +74,11 @@ def over(scene: Scene, *_: object) -> Iterator[Block]:
     yield from table(scene)
     if league["you_organise"] and scene.has_pages:
         yield Sample(Phrase("For the next season"), f"expacity league next {scene.league_id}")
+
+
+def left_out(scene: Scene, *_: object) -> Iterator[Block]:
+    yield Title(Phrase("The league has started"), clubs.title(scene.shown_league))
+    yield Paragraph(clubs.LEFT_OUT, "notice")
 
 
 def called_off(scene: Scene, notice: kinds.LeagueCalledOff, _: None) -> Iterator[Block]:
@@ -86,6 +97,8 @@ def organiser_news(scene: Scene, news: kinds.OrganiserNews, _: None) -> Iterator
         yield Paragraph(full_stop(clubs.progress(league)))
         yield Rows([Row(it.get("invited_as", ""), it.get("invitation_text", "")) for it in absent])
         yield Paragraph(Phrase("You can invite others, or begin with those who have joined."))
+        if scene.takes_replies:
+            yield from instructions.before_the_start(scene.league_id)
     elif vacant := [row for row in league["pace"] if row["vacant"]][:MOST_ROWS]:
         yield Rows([Row(row["name"], clubs.pace(row)) for row in vacant])
         yield Paragraph(Phrase("A bot plays a vacant seat until you name a substitute."))
@@ -100,8 +113,8 @@ def table(scene: Scene) -> Iterator[Block]:
     if not scene.league:
         return
     league, name = scene.shown_league, defused(scene.player.name)
-    where = Phrase("In the league {league}", league=clubs.title(league))
-    yield Paragraph(full_stop(Joined(": ", [where, clubs.progress(league)])), "notice")
+    where = Phrase("This is the league {league}.", league=clubs.title(league))
+    yield Paragraph(Joined(" ", [where, full_stop(clubs.progress(league))]), "notice")
     if league["status"] in ("waiting", "cancelled"):
         yield from instructions.league_link(scene)
         return
@@ -129,12 +142,6 @@ def rating(scene: Scene) -> Iterator[Block]:
         )
         young = Phrase("It is young, since it rests on under {n} results.", n=YOUNG)
         yield Paragraph(Joined(" ", [now, young if after.games < YOUNG else None]))
-
-
-def _ways(scene: Scene) -> Iterator[Block]:
-    if scene.takes_replies:
-        yield samples.STANDINGS
-    yield from instructions.league_link(scene)
 
 
 def _standing(row: StandingDoc) -> Row:

@@ -50,6 +50,9 @@ ORDERS = (
 )
 RULES = Sample(Phrase("To learn the game"), "rules")
 STANDINGS = Sample(Phrase("To see your league's table"), "standings")
+DROP_OUT = Sample(
+    Phrase("To drop out of a league"), Phrase("resign LEAGUE"), Phrase("in reply to its own mail")
+)
 MAIL_ON = Sample(Phrase("To get your mail again, reply"), "set mail each")
 SET_NAME = Sample(Phrase("To choose your name"), Phrase("set name NAME"))
 LEAVE = Sample(Phrase("To leave before the start"), "decline")
@@ -96,6 +99,7 @@ WORDS = (
     Sample(Phrase("To stop your clocks"), "vacation 7d"),
     Sample(Phrase("To retake your seat from a bot"), "back"),
     Sample(Phrase("To give up"), Phrase("resign GAME")),
+    DROP_OUT,
     LEAVE,
     *BEFORE_THE_START,
 )

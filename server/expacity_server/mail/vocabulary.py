@@ -14,7 +14,7 @@ COMMON_WORDS = ("suggested", *TOPICS, "mute", "unmute")
 """Words that stand alone too."""
 FREE_TEXT = ("say", "talk", "note", "notes")
 """Words whose whole line is theirs."""
-_WITH_ID = ("resign", "cancel", "start")
+WITH_ID = ("resign", "cancel", "start")
 _EXACT_ONLY = (*COMMON_WORDS, "new", "start", "replace")
 """So common in prose that a line which merely begins with one is not meant for us."""
 
@@ -33,7 +33,7 @@ WORD_USAGE = {
     "note": Phrase("'note' and your words to yourself"),
     **{
         word: Phrase("'{word}' and the game's id, so that it cannot happen by accident", word=word)
-        for word in _WITH_ID
+        for word in WITH_ID
     },
     **{
         word: Phrase("'{word}' alone on a line", word=word)

@@ -41,6 +41,7 @@ KINDS: dict[type[kinds.Notice], Kind] = {
     kinds.LeagueInvited: Kind("invitation", headlines.league_invitation, league_mail.invitation),
     kinds.LeagueReminder: Kind("reminder", headlines.league_invitation, league_mail.invitation),
     kinds.LeagueStarted: Kind("notice", headlines.league_news, league_mail.started),
+    kinds.LeftOut: Kind("notice", headlines.league_news, league_mail.left_out),
     kinds.LeagueCalledOff: Kind("notice", headlines.league_news, league_mail.called_off),
     kinds.SeasonOver: Kind("standings", headlines.league_news, league_mail.over),
     **dict.fromkeys(

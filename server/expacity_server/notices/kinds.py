@@ -156,6 +156,10 @@ class LeagueStarted(News):
     pass
 
 
+class LeftOut(News):
+    """A league has started without its reader's answer."""
+
+
 class SeasonOver(News):
     pass
 
@@ -181,7 +185,11 @@ class AnswersMissing(OrganiserNews):
 
 
 class SeatVacated(OrganiserNews):
-    """A player has resigned or is away."""
+    """A player has resigned."""
+
+
+class PlayerAway(OrganiserNews):
+    pass
 
 
 class SubstituteDeclined(OrganiserNews):
@@ -298,5 +306,6 @@ class StrangeSender(Notice):
     last_words: Text | None = None
 
 
+INVITATIONS = (Invited, SeatOffered, LeagueInvited)
 TAKES_ORDERS = (YourTurn, TurnReminder, Answer)
 """The notices that show a position to move in, so that a reply to one can play."""

@@ -27,8 +27,8 @@ _FOR_OWN_HOOKS = (
     kinds.TimedOut,
     kinds.GameOver,
     kinds.SeasonOver,
+    *kinds.INVITATIONS,
 )
-_INVITATIONS = (kinds.Invited, kinds.SeatOffered, kinds.LeagueInvited)
 
 
 class Occasion(NamedTuple):
@@ -161,7 +161,7 @@ def _ways(tx: Transaction, player: Player, news: Notice) -> list[tuple[str, str]
 
 
 def _may_invite(tx: Transaction, player: Player, news: Notice) -> bool:
-    invites_guest = isinstance(news, _INVITATIONS) and is_guest(player)
+    invites_guest = isinstance(news, kinds.INVITATIONS) and is_guest(player)
     return invites_guest and not limits.overrun(tx, limits.GUEST_INVITATIONS, player.email)
 
 

@@ -9,8 +9,8 @@ from expacity_engine.wording import full_stop
 
 from ..accounts import ownership
 from ..api.clubs import Exchange, StandIn
-from ..clubs import founding, lobby, standings, substitutes, views
-from ..clubs.invitees import Invitees, require_room
+from ..clubs import founding, leaving, lobby, standings, substitutes, views
+from ..clubs.invitees import Invitees, as_typed, require_room
 from ..clubs.season import Season
 from ..hooks import managing
 from ..people import players
@@ -90,6 +90,11 @@ def decline_league(visit: Visit) -> Response:
     return go_to("leagues" if visit.account else "declined")
 
 
+@form("/leagues/<league>/resign", league, once=True)
+def resign_from_league(visit: Visit) -> Context:
+    return {"notice": leaving.resign(visit.season, visit.member)}
+
+
 @form("/leagues/<league>/start", league)
 def start_league(visit: Visit) -> Response:
     lobby.start_without_the_rest(visit.season, visit.member)
@@ -120,7 +125,7 @@ def replace_in_league(visit: Visit) -> Response:
 def name_substitute(visit: Visit) -> Context:
     wanted = StandIn.from_text({"name": visit.text("absent"), "who": visit.text("who")})
     done = substitutes.substitute(visit.season, visit.member, wanted.name, wanted.who)
-    return {"notice": full_stop(Joined("; ", done))}
+    return {"notice": Joined(" ", map(visit.language.sentence, done))}
 
 
 @form("/leagues/<league>/next", league, once=True)
@@ -184,9 +189,18 @@ def _back(season: Season) -> Response:
 
 
 def _listed(text: str) -> list[str]:
-    """People one to a line, or with commas or semicolons between them, as mail programs copy."""
+    """People one to a line, or with commas or semicolons between them, as mail programs copy.
+
+    Words beside one address are its name, as when two columns of a spreadsheet are pasted.
+    """
     found: list[str] = []
     for part in re.findall(r'(?:"[^"\n]*"|[^,;\n])+', text):
         words = part.split()
-        found += words if all("@" in word for word in words) else [" ".join(words)]
+        addresses = [word for word in words if "@" in word]
+        if len(addresses) == len(words):
+            found += words
+        elif len(addresses) == 1 and "<" not in part:
+            found.append(as_typed(" ".join(it for it in words if "@" not in it), addresses[0]))
+        else:
+            found.append(" ".join(words))
     return found

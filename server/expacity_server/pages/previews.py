@@ -39,7 +39,8 @@ def of_league(tx: Transaction, league: LeagueDoc) -> Card | None:
     table = max(league["tables"], key=lambda each: each["turn"], default=None)
     image = _picture(tx, table["id"], table["turn"]) if table else None
     url = f"{tx.settings.public_url}/leagues/{league['id']}"
-    return Card(clubs.title(league), clubs.progress(league), url, image)
+    about = Joined(" · ", [clubs.progress(league), clubs.leaders(league["standings"])])
+    return Card(clubs.title(league), about, url, image)
 
 
 @page("/games/<game>/city.png")

@@ -22,12 +22,12 @@ from ..accounts.ownership import why_no_code
 from ..api.current import current_host
 from ..clubs.season import Season
 from ..games.lost_seats import SeatGone
-from ..games.match import Match
+from ..games.match import ID, Match
 from ..host import Transaction
 from ..people import tokens
 from ..people.languages import language_of
 from ..refusals import NotSignedIn, Refusal
-from ..store.tables import Player, Token
+from ..store.tables import Game, Player, Token
 from . import cookies, faults, way_back
 from .words import link
 
@@ -96,14 +96,27 @@ class Visit:
 
     @cached_property
     def viewer(self) -> Player | None:
-        """Whoever is signed in, or else holds a link to the game or the league in the path."""
-        of: tokens.Purpose = "league" if "league" in self.path else "game"
-        if self.account or of not in self.path:
+        """Whoever is signed in, or else holds a link to the game or the league in the path.
+
+        A link to one of a league's games does for that league too, since it has started.
+        """
+        if self.account or self.path.keys().isdisjoint(("game", "league")):
             return self.account
-        wanted = self.path[of].lower()
+        if "game" in self.path:
+            return self._holder("game", self.path["game"].lower())
+        league = self.path["league"].lower()
+        opened = [each for each in cookies.game_links() if ID.fullmatch(each)][::-1]
+        its = (it for it in opened[: cookies.KEPT_LINKS] if self._league_of(it) == league)
+        by_games = filter(None, (self._holder("game", game) for game in its))
+        return self._holder("league", league) or next(by_games, None)
+
+    def _holder(self, of: tokens.Purpose, wanted: str) -> Player | None:
         secret = cookies.game_links().get(wanted if of == "game" else f"league.{wanted}", "")
         token = tokens.valid(self.tx, secret, of)
         return self.owner(token) if token and token.game_id == wanted else None
+
+    def _league_of(self, game_id: str) -> str | None:
+        return game.league_id if (game := self.tx.get(Game, id=game_id)) else None
 
     @property
     def language(self) -> Language:

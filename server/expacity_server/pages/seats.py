@@ -20,7 +20,7 @@ from .entrance import take_zone_from_browser
 from .game import game
 from .routing import Context, Visit, form, go_to
 
-_STEPS: dict[str, Callable[[Match, Player], None]] = {
+_STEPS: dict[str, Callable[[Match, Player], Phrase | None]] = {
     "start": lobby.start_without_the_rest,
     "cancel": seats.cancel,
     "stay": seats.withdraw_cancel,
@@ -33,7 +33,6 @@ _STEPS: dict[str, Callable[[Match, Player], None]] = {
 }
 """The use cases that need nothing but the game and the player."""
 _CONFIRMATIONS = {
-    "resign": position.YOU_RESIGNED,
     "keep-seat": position.OFFER_WITHDRAWN,
     "stay": position.WISH_WITHDRAWN,
     "unplan": Phrase("Your plan is dropped."),
@@ -52,8 +51,8 @@ def step(visit: Visit) -> Response | Context:
             "by now that would end the game, so nothing was done; ask again if you mean it"
         )
         raise Conflict("stale", why)
-    _STEPS[name](match, player)
-    return {"notice": _CONFIRMATIONS[name]} if name in _CONFIRMATIONS else _back(visit)
+    done = _STEPS[name](match, player) or _CONFIRMATIONS.get(name)
+    return {"notice": done} if done else _back(visit)
 
 
 @form("/games/<game>/join", game)

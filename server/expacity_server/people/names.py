@@ -9,6 +9,7 @@ from expacity_engine.errors import excerpt
 from expacity_engine.phrase import Phrase
 
 from ..refusals import Invalid
+from ..store.tables import Seat
 
 MAX_NAME = 24
 ANYONE = "anyone"
@@ -90,6 +91,11 @@ def numbered(name: str, number: int) -> str:
 def erased(seat: int) -> str:
     """What an erased account's seat is called. No player's name can have the colon."""
     return f"erased:{seat + 1}"
+
+
+def erased_at(seat: Seat) -> str:
+    """In a league it is the same at every table, and in the standings."""
+    return erased(seat.number if seat.member is None else seat.member)
 
 
 def _tidied(text: str) -> str:

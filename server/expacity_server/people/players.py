@@ -65,8 +65,11 @@ def find(tx: Transaction, who: str) -> Player | None:
     return None if player and is_guest(player) else player
 
 
-def invitee(tx: Transaction, who: str) -> Player:
-    """The player to invite. An address that is new here gets a guest's account."""
+def invitee(tx: Transaction, who: str, instead_of: int | None = None) -> Player:
+    """The player to invite. An address that is new here gets a guest's account.
+
+    If it corrects that of the guest whom it comes `instead_of`, it takes over their name.
+    """
     if player := find(tx, who):
         return player
     if "@" not in who:
@@ -84,7 +87,10 @@ def invitee(tx: Transaction, who: str) -> Player:
         why = Phrase("{address} is the game's own mailbox; invite a person", address=address)
         raise Invalid("bad-address", why)
     while not (guest := tx.get(Player, email=address)):
-        name = _free_name(tx, names.for_guest(who, address))
+        name, earlier = names.for_guest(who, address), tx.get(Player, id=instead_of or 0)
+        if earlier and is_guest(earlier) and _is_corrected(earlier, name, address):
+            name = _vacate(tx, earlier.name)
+        name = _free_name(tx, name)
         tx.insert_new(Player, name=name, name_key=names.key(name), email=address, created_at=tx.now)
     return guest
 
@@ -94,6 +100,13 @@ def set_name(tx: Transaction, player: Player, name: str, key: str | None = None)
     tx.update(player, name=name, name_key=key or names.key(name))
     tx.update_all(Seat, col(Seat.player_id) == player.id, name=name)
     tx.update_all(Tenure, col(Tenure.player_id) == player.id, name=name)
+
+
+def _is_corrected(guest: Player, name: str, address: str) -> bool:
+    """Whether the same name is given again, or none is and only the domain has changed."""
+    is_alike = address.partition("@")[0] == str(guest.email).partition("@")[0]
+    is_unnamed = name == names.from_address(address)
+    return names.key(name) == guest.name_key or (is_alike and is_unnamed)
 
 
 def _holder(tx: Transaction, name: str) -> Player | None:

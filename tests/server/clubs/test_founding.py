@@ -85,7 +85,7 @@ def test_silence_brings_a_reminder_then_word_to_the_organiser_and_then_the_end(c
         [("LeagueReminder", "bob")],
         [("AnswersMissing", "org")],
         [],
-        [("LeagueCalledOff", "org"), ("LeagueCalledOff", "ann")],
+        [("LeagueCalledOff", name) for name in ("org", "ann", "bob")],
     ]
 
 
@@ -196,3 +196,38 @@ def test_later_seasons_have_divisions_and_promotion(club):
         sorted(top[:4] + foot[:2]),
         sorted([*top[4:], *foot[2:5], "new"]),
     ]
+
+
+def test_every_fault_in_a_list_is_named_at_once(club):
+    wanted = {"name": "Winter", "players": ["nemo", "ok@example.org", "bad@@example.org"]}
+    detail = club.member("org").call("POST", "/leagues", **wanted).json["detail"]
+    assert "'nemo'" in detail
+    assert "'bad@@example.org'" in detail
+
+
+@pytest.mark.parametrize(
+    ("who", "name"),
+    [
+        ("hal@example.org", "Hal Fox"),
+        ("Hal Fox <fox@example.org>", "Hal Fox"),
+        ("Harold <hal@example.org>", "Harold"),
+        ("zoe@exmaple.org", "zoe"),
+    ],
+)
+@pytest.mark.parametrize("what", ["league", "game"])
+def test_a_guest_whose_address_is_corrected_keeps_their_name(club, what, who, name):
+    org, mistyped = club.member("org"), "Hal Fox <hal@exmaple.org>"
+    if what == "league":
+        path = invite(club, "ann", mistyped)
+    else:
+        path = f"/games/{org.ok('POST', '/games', invite=[mistyped])['id']}"
+    seen = org.ok("POST", f"{path}/replace", name="hal@exmaple.org", who=who)
+    assert (seen.get("members") or seen["seats"])[1]["name"] == name
+
+
+def test_whoever_is_left_out_is_told_if_their_address_is_confirmed(club):
+    path = invite(club, "ann", "bob", "cy", "new@example.org")
+    for name in ("ann", "bob"):
+        club.member(name).ok("POST", f"{path}/join")
+    club.member("org").ok("POST", f"{path}/start")
+    assert [it.address for it in club.mails() if it.row.kind == "LeftOut"] == ["cy@example.org"]

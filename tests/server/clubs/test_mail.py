@@ -69,3 +69,26 @@ def test_a_leagues_name_is_only_text_and_makes_no_link_for_a_stranger(club, post
     assert "evil.example" not in asked["Subject"] + text(asked)
     assert "<b>Win" not in asked.get_body(("html",)).get_content()
     assert "You have joined" in text(post.reply(asked, f"yes\n\n{text(asked)}"))
+
+
+def test_a_member_drops_out_by_reply(club, post):
+    path, ann = league(club, "ann", "bob", "cy"), club.member("ann")
+    seen, started = ann.ok("GET", path), post.last(ann, "notice")
+    refusal = post.reply(started, f"resign {seen['games'][0]}")
+    assert f"can name only {seen['id']}" in " ".join(text(refusal).split())
+    assert "You have resigned from" in text(post.reply(refusal, f"resign {seen['id']}"))
+    tables = ann.ok("GET", path)["tables"]
+    assert [it["name"] for each in tables for it in each["seats"] if it["resigned"]] == ["ann"] * 3
+    assert post.last(club.member("org"), "notice")["Subject"].endswith("ann has resigned")
+
+
+def test_the_organiser_mends_the_list_and_starts_by_reply(club, post):
+    path, org = invite(club, "ann", "bob", "cy", "dee@exampel.org"), club.member("org")
+    start = f"start {path.rpartition('/')[2]}"
+    for name, step in ("ann", "join"), ("bob", "join"), ("cy", "decline"):
+        club.member(name).ok("POST", f"{path}/{step}")
+    receipt = post.reply(post.last(org, "notice"), "replace dee@exampel.org with dee@example.org")
+    asked = post.reply(invitation(post, "dee@example.org"), "standings")
+    assert "only the league's organiser" in text(post.reply(asked, start))
+    assert "You have started" in text(post.reply(receipt, start))
+    assert org.ok("GET", path)["status"] == "running"

@@ -200,3 +200,32 @@ def test_a_closed_server_tells_strangers_of_no_player(club):
         401
     }
     assert club.member("ann").call("GET", "/players/ann@example.org").status_code == 404
+
+
+def test_two_wins_and_a_loss_rate_above_three_second_places(club):
+    for first, last in ("ann", "cy"), ("ann", "cy"), ("cy", "ann"):
+        game = rated_game(club, "ann", "bob", "cy")
+        club.member(last).ok("POST", f"/games/{game}/resign")
+        play_out(club, game, first)
+    assert listed(club) == [("ann", 1578, 3), ("bob", 1500, 3), ("cy", 1422, 3)]
+
+
+def test_whoever_is_left_alone_has_won_and_need_not_play_on(club):
+    game, ann = rated_game(club, "ann", "bob"), club.member("ann")
+    assert not ann.view(game)["has_won"]
+    club.member("bob").ok("POST", f"/games/{game}/resign")
+    assert ann.view(game)["has_won"]
+    ann.ok("POST", f"/games/{game}/resign")
+    play_out(club, game)
+    assert (listed(club), ann.view(game)["winners"]) == (ONE_WIN, ["ann"])
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_silence_holds_up_no_rated_game_even_one_that_waits(club, rated):
+    game = club.game("ann", "bob", rated=rated, rules=TINY, on_timeout="wait", turn_time="1d")
+    silent, turns = club.mover(game), []
+    for days in ("1d", "1d", "2d", "4d"):
+        club.send_mail()
+        club.wait(days)
+        turns.append(silent.view(game)["turn"])
+    assert turns == [1, 1, 1, 2 if rated else 1]

@@ -230,3 +230,37 @@ def test_two_accounts_that_become_one_keep_one_place(club, org):
     assert [row["name"] for row in seen["standings"]] == ["ann", "bob"]
     with pytest.raises(Conflict, match="both play in winter"), club.host.write() as tx:
         merge(tx, tx.one(Player, name="cy"), tx.one(Player, name="dee"))
+
+
+def test_one_who_drops_out_is_last_everywhere_and_one_yes_fills_all_their_seats(club, org, path):
+    ann, dee = club.member("ann"), club.member("dee")
+    games = ann.ok("POST", f"{path}/resign")["games"]
+    assert code_of(ann.call("POST", f"{path}/resign")) == (409, "not-playing")
+    org.ok("POST", f"{path}/substitute", name="ann", who="dee")
+    dee.ok("POST", f"/games/{games[1]}/decline")
+    assert not any(it["offered_to"] for it in org.ok("GET", path)["pace"][0]["vacant"])
+    org.ok("POST", f"{path}/substitute", name="ann", who="eve@example.org")
+    notes = org.ok("POST", f"{path}/substitute", name="ann", who="dee")["notes"]
+    assert notes[1].startswith("The offer to eve@example.org in")
+    dee.ok("POST", f"/games/{games[1]}/join")
+    assert [dee.view(game)["you"]["name"] for game in games] == ["dee"] * 3
+
+
+def test_an_erased_member_has_one_name_at_every_table(club, org, path, games):
+    club.member("bob").ok("DELETE", "/me")
+    names = {seat["name"] for game in games for seat in org.view(game)["seats"]}
+    assert names == {name for _, name, *_ in table(org, path)} == {"ann", "erased:2", "cy"}
+    org.ok("POST", f"{path}/substitute", name="erased:2", who=club.member("dee").name)
+
+
+def test_a_result_shows_that_a_bot_earned_it(club, org):
+    path = league(club, "ann", "bob", table=2, on_timeout="wait")
+    gone = go_away(club, org.ok("GET", path)["games"][0])
+    seen = org.ok("POST", f"{path}/substitute", name=gone.name, who="bot")
+    assert [it["name"] for it in seen["tables"][0]["seats"] if it["away"]] == [gone.name]
+
+
+def test_the_organiser_sees_their_leagues_games_on_a_players_page(club, org, games):
+    play_out(club, games[0], "ann")
+    seen = [each.ok("GET", "/players/ann")["played"] for each in (org, club.member("outsider"))]
+    assert seen == [1, 0]

@@ -209,3 +209,13 @@ def test_a_hook_that_hangs_delays_no_mail(club, chat, monkeypatch):
         until(lambda: club.mails(kind="turn", turn=2, status="sent"))
         assert chat.taken == []
         chat.answering.set()
+
+
+def test_an_invitation_reaches_one_who_has_only_a_hook(club, chat, send):
+    own_hooks(club, chat, mail="off")
+    made = club.member("org").ok("POST", "/games", invite=["ann"])
+    assert "through a hook" in made["seats"][1]["invitation_text"]
+    path = invite(club, "bob", "cy")
+    told = [json.loads(post.body)["data"]["text"] for post in send()]
+    assert told == [f"You are invited to {it}." for it in (made["id"], path.rpartition("/")[2])]
+    assert club.member("org").ok("GET", path)["members"][0]["invitation"] == "held"

@@ -11,12 +11,13 @@ import pytest
 from expacity_engine import Unreadable
 from expacity_server.accounts import access
 from expacity_server.games.invitations import tell_of_loss
+from expacity_server.games.league_games import tell_organiser
 from expacity_server.mail.frame import CLOSING
 from expacity_server.mail.samples import SUGGESTED
 from expacity_server.mail.wording import KINDS
 from expacity_server.notices import posting
-from expacity_server.notices.kinds import HookOff
-from expacity_server.store.tables import Player
+from expacity_server.notices.kinds import HookOff, PlayerAway
+from expacity_server.store.tables import League, Player
 from expacity_server.times import HOUR
 from tests.server.inbox.correspondence import Post
 from tests.server.inbox.reading import PLAYED, TURN, asked, asked_in
@@ -74,7 +75,7 @@ def join_and_leave(club):
 def run_a_league(club):
     org, jo, lou, kit = map(club.member, ("org", "jo", "lou", "kit"))
     org.ok("POST", f"{invite(club, 'jo', 'lou')}/cancel")
-    path = invite(club, "jo", "lou", "kit", "back@example.org", name="cy end", rated=True)
+    path = invite(club, "jo", "lou", "kit", "mute", "back@example.org", name="cy end", rated=True)
     jo.ok("POST", f"{path}/join")
     kit.ok("POST", f"{path}/decline")
     for wait in (0, "3d", "4d"):
@@ -91,6 +92,10 @@ def run_a_league(club):
     org.ok("POST", f"{path}/substitute", name="lou", who="kit")
     club.send_mail()
     kit.ok("POST", f"/games/{games[0]}/decline")
+    with club.host.write() as tx:
+        tell_organiser(
+            tx, tx.one(League, status="running"), PlayerAway(), tx.one(Player, name="jo")
+        )
     for game in games:
         play_out(club, game, "jo")
 

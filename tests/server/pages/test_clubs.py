@@ -131,3 +131,34 @@ def test_a_games_link_shows_that_there_is_a_room_and_sets_none(club, chat):
 def test_a_rating_that_has_never_moved_has_its_plot(club, ann):
     play_out(club, rated_game(club, "ann", "bob"))
     assert ann.open("/players/ann").find("//polyline/@points") == ["0.0,150.0 300.0,150.0"]
+
+
+def test_two_pasted_columns_are_a_name_and_its_address(club, ann):
+    pasted = "Max Wolf\tmax@example.org\nida@example.org Ida Szűcs"
+    ann.open("/leagues/new").press("Invite them", name="Winter", players=pasted)
+    assert "Max Wolf <max@example.org>" in ann.text
+    assert "Ida Szűcs <ida@example.org>" in ann.text
+
+
+def test_a_games_link_opens_its_league_and_no_other(club):
+    path, other = league(club, "ann", "bob"), league(club, "ann", "cy")
+    game = club.member("ann").ok("GET", path)["games"][0]
+    tab = Tab.from_mail(club, "ann", game).open(path)
+    assert f"/games/{game}" in tab.find("//a/@href")
+    assert "To play, open the link" in tab.text
+    assert tab.post(f"{path}/resign").status == tab.open(other).status == 401
+
+
+def test_a_member_drops_out(club, ann):
+    path = league(club, "ann", "bob", "cy")
+    assert ann.open(path).press("Yes, drop out").text.count("You have resigned from") == 3
+
+
+def test_a_public_league_tells_one_who_is_left_out_so(club):
+    path = invite(club, "ann", "bob", "cy", "dee", public=True)
+    for name in ("ann", "bob"):
+        club.member(name).ok("POST", f"{path}/join")
+    club.member("org").ok("POST", f"{path}/replace", name="dee", who="eve@example.org")
+    club.member("org").ok("POST", f"{path}/start")
+    assert "It is played without you" in from_mail(club, "cy", path).text
+    assert "no longer on its list" in from_mail(club, "dee", path).text

@@ -143,7 +143,7 @@ def test_resigning_taking_over_and_erasing_a_remark_say_that_they_happened(club,
     assert "The offer is made." in tab.press("Offer", who="cy").text
     tab = Tab.from_mail(club, "cy", game)
     assert "The seat is yours." in tab.press("Take over").text
-    assert "You have resigned." in tab.press("Resign for good").text
+    assert "You have resigned from" in tab.press("Resign for good").text
 
 
 @pytest.mark.parametrize("field", ["name", "email"])
