@@ -7,7 +7,6 @@ from flask import Response
 from expacity_engine.phrase import Joined, Phrase
 from expacity_engine.wording import full_stop
 
-from ..accounts import ownership
 from ..api.clubs import Exchange, StandIn
 from ..clubs import founding, leaving, lobby, standings, substitutes, views
 from ..clubs.invitees import Invitees, as_typed, require_room
@@ -17,10 +16,10 @@ from ..people import players
 from ..refusals import concerning
 from ..store.tables import Player
 from . import cookies, previews
-from .entrance import GONE, end_session, take_zone_from_browser
+from .entrance import GONE, end_session
 from .lists import game_options
 from .routing import Context, Screen, Visit, form, go_to, page, sign_in_screen
-from .seats import entropy_of
+from .seats import entropy_of, welcome
 from .words import link
 
 
@@ -72,12 +71,7 @@ def standings_file(visit: Visit) -> Response:
 
 @form("/leagues/<league>/join", league)
 def join_league(visit: Visit) -> Response:
-    player = visit.player
-    if players.is_guest(player):
-        players.rename(visit.tx, player, visit.text("name") or player.name)
-        take_zone_from_browser(visit, player)
-    if not visit.account:
-        ownership.heard_from(visit.tx, player)
+    player = welcome(visit)
     lobby.join(visit.season, player, entropy_of(visit))
     return _back(visit.season)
 

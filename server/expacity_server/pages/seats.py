@@ -57,12 +57,7 @@ def step(visit: Visit) -> Response | Context:
 
 @form("/games/<game>/join", game)
 def join(visit: Visit) -> Response | Context:
-    player = visit.player
-    if players.is_guest(player):
-        players.rename(visit.tx, player, visit.text("name") or player.name)
-        take_zone_from_browser(visit, player)
-    if not visit.account:
-        ownership.heard_from(visit.tx, player)
+    player = welcome(visit)
     is_substitute = bool(visit.match.offered_to(player))
     seats.join(visit.match, player, entropy_of(visit))
     return {"notice": position.SEAT_IS_YOURS} if is_substitute else _back(visit)
@@ -122,6 +117,17 @@ def note(visit: Visit) -> Context:
         both = Phrase("Your note is saved, with the lines that it had gained elsewhere meanwhile.")
         return {"notice": both}
     return {"notice": Phrase("Your note is saved.")}
+
+
+def welcome(visit: Visit) -> Player:
+    """Whoever joins. A guest chooses a name, and a mailed link proves their address."""
+    player = visit.player
+    if players.is_guest(player):
+        players.rename(visit.tx, player, visit.text("name") or player.name)
+        take_zone_from_browser(visit, player)
+    if not visit.account:
+        ownership.heard_from(visit.tx, player)
+    return player
 
 
 def entropy_of(visit: Visit) -> str | None:
