@@ -157,6 +157,8 @@ def test_of_those_who_race_for_a_name_one_gets_it(club):
 def test_settings_are_read_as_people_type_them(club):
     me = club.member("ann").ok("PATCH", "/me", timezone="america/new york", quiet="22-7:30")
     assert (me["timezone"], me["quiet"]) == ("America/New_York", "22:00-07:30")
+    for typed, kept in ("10pm-7am", "22:00-07:00"), ("12:30 a.m. to 12 PM", "00:30-12:00"):
+        assert club.member("ann").ok("PATCH", "/me", quiet=typed)["quiet"] == kept
 
 
 def test_a_bad_setting_changes_nothing_and_names_the_way_out(club):
@@ -166,6 +168,7 @@ def test_a_bad_setting_changes_nothing_and_names_the_way_out(club):
         ({"timezone": "Europe/Pariss"}, "europe/paris"),
         ({"quiet": "08-23"}, "12 hours"),
         ({"quiet": "25-07"}, "22:00-07:00"),
+        ({"quiet": "1-3pm"}, "10pm-7am"),
         ({"autokep": True}, "autokeep"),
         ({"mail": "weekly"}, "digest"),
         ({"email": "ann"}, "ann@example.org"),

@@ -5,6 +5,7 @@ from sqlmodel import col, select
 from expacity_engine.phrase import Joined, Phrase
 
 from ..games import ratings, seats
+from ..games.match import Match
 from ..host import Transaction
 from ..refusals import Conflict
 from ..store.tables import Game, Hook, League, Member, Player, Rating, Seat
@@ -12,13 +13,13 @@ from . import lobby
 from .season import Season
 
 
-def resign(season: Season, player: Player) -> Phrase:
-    """Resign each of the league's games that still runs."""
+def resign(season: Season, player: Player, held: Match | None = None) -> Phrase:
+    """Resign each of the league's games that still runs. The caller may go on with one, `held`."""
     if season.league.status == "waiting":
         why = Phrase("{league} has not started; decline to leave it", league=season.id)
         raise Conflict("league-waiting", why)
     own = [
-        season.match(game.id)
+        held if held and held.id == game.id else season.match(game.id)
         for game, table in season.games
         if game.status == "running" and any(seat.player_id == player.id for seat in table)
     ]

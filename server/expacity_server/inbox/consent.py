@@ -51,6 +51,12 @@ _BACKING_OUT = re.compile(
     r"|\b(can.?t|cannot|won.?t)( be able to)? (play|make it)\b",
     re.IGNORECASE,
 )
+_GIVING_UP = re.compile(
+    r"^\W*(leave|quit)\W*$|\b(drop|pull)(ping|ing)? out\b|\b(take|count) me out\b"
+    r"|\b(i|to) (resign|give up|concede|forfeit|quit|withdraw)\b"
+    r"|\b(leav|quit)\w* (the|this) (game|league|season)\b",
+    re.IGNORECASE,
+)
 _LEAD = re.compile(r"^(yes|yeah|yep|sure|ok|okay|no(?! time)|sorry) ")
 _PADDING = re.compile(r"^(but|and|so|well|oh|please|(im )?afraid) | (please|then|too|this time)$")
 
@@ -75,6 +81,11 @@ def consent(lines: Sequence[str], names: Collection[str]) -> str | None:
 def backs_out(lines: Sequence[str]) -> bool:
     """Whether someone who has joined may want to leave. That is only enough to ask them."""
     return any(_BACKING_OUT.search(line[:400]) for line in lines)
+
+
+def gives_up(lines: Sequence[str]) -> bool:
+    """Whether someone who plays may want to stop for good. That is only enough to tell them how."""
+    return any(_GIVING_UP.search(line[:400]) for line in lines)
 
 
 def _clauses(line: str, names: Collection[str]) -> Iterator[str]:

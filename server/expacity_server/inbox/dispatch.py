@@ -56,9 +56,10 @@ class Dispatch:
     def match(self) -> Match:
         if self._match is None:
             game = self.tx.get(Game, id=self.mail.row.game_id or "")
-            lost = lost_seats.explain(self.tx, game, self.player) if game else None
+            if game and (lost := lost_seats.explain(self.tx, game, self.player)):
+                raise lost_seats.SeatGone(lost)
             why = Phrase("that mail is about no single game of yours; pick one below")
-            raise NoGame("no-such-game", lost or why)
+            raise NoGame("no-such-game", why)
         return self._match
 
     def carry_out(self, requests: Sequence[Request]) -> kinds.Answer:
@@ -161,7 +162,8 @@ class Dispatch:
         return None
 
     def _for_league(self, request: Request) -> Phrase | None:
-        if not (league := self.mail.row.league_id):
+        named = request.text if request.word == "resign" else None
+        if not (league := named or self.mail.row.league_id):
             return None
         season, player = Season.load(self.tx, league), self.player
         match request.word:
@@ -172,7 +174,7 @@ class Dispatch:
                 league_lobby.decline(season, player)
                 return Phrase("You have declined {game}.", game=league)
             case "resign":
-                return leaving.resign(season, player)
+                return leaving.resign(season, player, held=self._match)
             case "replace":
                 name, _, who = request.text.partition(" with ")
                 league_lobby.replace(season, player, name, who)

@@ -86,6 +86,10 @@ class Context:
     """Why an invitation to this game can no longer be answered."""
     table: Collection[str] = ()
     """The names in the game, in lower case, since a yes may be said to one of them."""
+    league: str = ""
+    """The league that the answered mail, or its game, belongs to."""
+    running: Collection[str] = ()
+    """Which of `game` and `league` still run, with the sender in them."""
 
 
 def split_line(line: str) -> list[str]:
@@ -230,6 +234,8 @@ def _read_word(phrase: str, word: str, rest: str, context: Context) -> Said | No
         if not phrase.endswith(":") and rest in ("", "game", "the game", "this game", context.game):
             return Said(Kind.WORD, "", word)
         return slip if word == "suggested" and english.AMENDS.match(rest) else None
+    if word == "resign" and rest and rest.replace(" ", "-") == context.league:
+        return Said(Kind.WORD, context.league, word)
     if word in ("resign", "cancel"):
         if rest and rest.replace(" ", "-") == context.game:
             return Said(Kind.WORD, "", word)

@@ -50,6 +50,11 @@ _WISHES = [
             r".*\b(what|where|show|see|send|explain|list)\b.{0,12} (the|my) (rules|cards)\W*\w*\W*",
             r"\3",
         ),
+        (
+            r".*\b(standings|league table|leaderboard)\b.*"
+            r"|.*\bwho( i|.)?s (winning|leading|top of) the league\b.*",
+            "standings",
+        ),
         (r"((what are|show|list)( me)? )?my games\W*(please\W*)?", "games"),
         (
             r".*\b(change my name to|call me|rename me( to)?) (\w[\w.-]*\w)\W*(please\W*)?",

@@ -21,11 +21,12 @@ from ..notices.kinds import Answer
 from ..people import players
 from ..refusals import Refusal
 from ..store import log
+from ..store.tables import Game, League
 from .answered import Answered
 from .letter import Letter
 from .lines import Context
 from .requests import Asked, Request, read_reply
-from .slips import Slips
+from .slips import Slips, how_to_resign
 
 _INVITATIONS = (*kinds.INVITATIONS, kinds.InvitationReminder, kinds.LeagueReminder)
 _CHANCE_WORDS = ("back", "help", "note", "notes", "say", "set", "vacation", "decline", "new")
@@ -71,7 +72,9 @@ def context_of(host: Host, tx: Transaction, mail: Answered, letter: Letter) -> C
         season = Season.load(tx, mail.row.league_id)
         obstacle = league_lobby.why_not_join(season)
         too_late = obstacle.phrase if obstacle else None
-        return replace(context, game=season.id, is_waiting=not obstacle, too_late=too_late)
+        running = _running(season.league) if season.member_of(mail.player) else []
+        context = replace(context, game=season.id, league=season.id, running=running)
+        return replace(context, is_waiting=not obstacle, too_late=too_late)
     try:
         match = Match.open(tx, game, mail.player)
     except (log.DamagedLog, Refusal) as why:
@@ -82,6 +85,8 @@ def context_of(host: Host, tx: Transaction, mail: Answered, letter: Letter) -> C
     table = tuple(each for name in match.names.values() for each in _spoken(name))
     too_late = lobby.called_off(match) if match.table.status == "cancelled" else None
     context = replace(context, is_waiting=match.table.status == "waiting", too_late=too_late)
+    running = _running(match.game, match.league) if match.seat_of(mail.player) else []
+    context = replace(context, league=match.game.league_id or "", running=running)
     offer = views.seen_by(match, mail.player).hand.offer
     return replace(context, rules=match.table.rules, offer=offer, table=table)
 
@@ -104,6 +109,8 @@ def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
         return Reading(asked.requests, report)
     if asked.guess in TOPICS and not invites:  # It changes nothing, so it needs no yes.
         return Reading([Request(asked.guess)], report)
+    if asked.guess == "resign":  # It cannot be undone, so a yes is not enough.
+        return Reading(report=replace(report, error=how_to_resign(context)))
     if asked.guess and not invites:
         return _offering(replace(report, error=_IN_A_SENTENCE), asked.guess)
     if invites and context.too_late:
@@ -111,6 +118,10 @@ def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
     if invites:
         return Reading(report=replace(report, error=_QUESTION, asks_to_join=True))
     return Reading(report=replace(report, error=_NOTHING_ASKED, help=True))
+
+
+def _running(*rows: Game | League | None) -> list[str]:
+    return [row.id for row in rows if row and row.status == "running"]
 
 
 def _spoken(name: str) -> set[str]:

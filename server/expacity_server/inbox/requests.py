@@ -13,7 +13,7 @@ from expacity_engine.phrase import Phrase
 from expacity_engine.plans import Plan, read_plan
 
 from ..mail.vocabulary import FREE_TEXT, WORD_USAGE, opening_verb
-from .consent import backs_out, consent
+from .consent import backs_out, consent, gives_up
 from .lines import Context, Kind, Said, opens_plan
 from .paraphrase import orders_in, wish_in
 from .parts import Line, find_parts, is_pleasantry
@@ -112,9 +112,12 @@ def _guess(body: Sequence[Line], context: Context) -> str:
     def of(line: str) -> str | None:
         return wish_in(line) or (orders_in(line, context.rules) if context.offer else None)
 
-    if context.is_waiting and backs_out([line.text for line in body[:MAX_WORDS]]):
+    prose = [line.text for line in body[:MAX_WORDS]]
+    if context.is_waiting and backs_out(prose):
         return "decline"
-    return "\n".join(filter(None, (of(line.text) for line in body[:MAX_WORDS])))
+    if context.running and gives_up(prose):
+        return "resign"
+    return "\n".join(filter(None, map(of, prose)))
 
 
 def _has_word(line: Line, context: Context) -> bool:

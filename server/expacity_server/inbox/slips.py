@@ -49,6 +49,27 @@ def refuse_slips(body: Sequence[Line], closing: Sequence[Line], context: Context
         raise Slips(faults, _in_order(list(filter(None, mended))) if is_clear else None)
 
 
+def how_to_resign(context: Context) -> Phrase:
+    """The word and the id stand apart, so that no quote of this can resign."""
+    game, league = context.game, context.league
+    if league not in context.running:
+        way = Phrase("to give up, write 'resign' and this game's id, {game}", game=game)
+    elif game != league and game in context.running:
+        way = Phrase(
+            "to give up this game, write 'resign' and its id, {game}; to drop out of the whole"
+            " league, its id is {league}",
+            game=game,
+            league=league,
+        )
+    else:
+        way = Phrase(
+            "to give up one game, answer its own mail; to drop out of the whole league, write"
+            " 'resign' and its id, {league}",
+            league=league,
+        )
+    return Phrase("{way}. That cannot be taken back", way=way)
+
+
 def _blamed(said: Sequence[Said]) -> Iterator[int]:
     """Each slip, whatever interrupts the orders, and a faint likeness where an order may lack."""
     orders = [at for at, each in enumerate(said) if each.kind is Kind.ORDER]
@@ -164,6 +185,8 @@ def _objection(said: Said, context: Context) -> Unreadable:
         return Unreadable(shown, why, _apart(remark, orders, rules))
     if said.word == "new":
         return Unreadable(shown, _UNKNOWN)
+    if said.word == "resign" and context.running:
+        return Unreadable(shown, how_to_resign(context))
     if said.word in WITH_ID and context.game:
         why = Phrase(
             "write {usage}; a reply to this mail can name only {game}",

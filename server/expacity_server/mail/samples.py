@@ -50,9 +50,7 @@ ORDERS = (
 )
 RULES = Sample(Phrase("To learn the game"), "rules")
 STANDINGS = Sample(Phrase("To see your league's table"), "standings")
-DROP_OUT = Sample(
-    Phrase("To drop out of a league"), Phrase("resign LEAGUE"), Phrase("in reply to its own mail")
-)
+DROP_OUT = Sample(Phrase("To drop out of a league"), Phrase("resign LEAGUE"))
 MAIL_ON = Sample(Phrase("To get your mail again, reply"), "set mail each")
 SET_NAME = Sample(Phrase("To choose your name"), Phrase("set name NAME"))
 LEAVE = Sample(Phrase("To leave before the start"), "decline")

@@ -85,6 +85,8 @@ def _answer_exception(error: Exception) -> Response:
         return problems.answer_exception(error)
     screen = refusal_screen(problems.as_refusal(error))
     screen.language = current_language()
+    # Enough for the menu. The store is not asked, since it may be what failed.
+    screen.context["account"] = bool(cookies.read("session"))
     response = _guard(screen.render())
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(error.valid_methods or ())

@@ -15,25 +15,29 @@ from ..store.tables import Player
 MAX_QUIET_HOURS = 12
 DIGEST_TIME = time(8)
 
-_TIME = r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?"
+_TIME = r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?(?: ?([ap])\.?m\.?)?"
 _QUIET = re.compile(rf"{_TIME} ?(?:-|–|to) ?{_TIME}")
 
 
 def read_quiet(text: str) -> tuple[time, time] | None:
-    """The start and end in `22:00-07:00` or `22-7`; None for `off`. Raises `BadValue`."""
+    """The start and end in `22:00-07:00`, `22-7` or `10pm-7am`, or None. Raises `BadValue`."""
     if text.lower() == "off":
         return None
-    match = _QUIET.fullmatch(text)
-    if not match:
-        raise BadValue(Phrase("write quiet hours as 22:00-07:00, or off"))
-    numbers = [int(number or 0) for number in match.groups()]
-    start, end = (time(0 if h == 24 else h, m) for h, m in (numbers[:2], numbers[2:]))
+    match = _QUIET.fullmatch(text.lower())
+    if not match or bool(match[3]) != bool(match[6]):  # `1-3pm` could start at either 1.
+        raise BadValue(Phrase("write quiet hours as 22:00-07:00 or 10pm-7am, or off"))
+    start, end = _time(*match.group(1, 2, 3)), _time(*match.group(4, 5, 6))
     minutes = ((end.hour - start.hour) * 60 + end.minute - start.minute) % (24 * 60)
     if not 0 < minutes <= MAX_QUIET_HOURS * 60:
         raise BadValue(
             Phrase("quiet hours last from a minute to {most} hours a day", most=MAX_QUIET_HOURS)
         )
     return start, end
+
+
+def _time(hour: str, minute: str | None, half: str | None) -> time:
+    hours = int(hour) % 12 + 12 * (half == "p") if half and int(hour) <= 12 else int(hour) % 24
+    return time(hours, int(minute or 0))
 
 
 @dataclass(frozen=True)

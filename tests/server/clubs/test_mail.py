@@ -75,11 +75,62 @@ def test_a_member_drops_out_by_reply(club, post):
     path, ann = league(club, "ann", "bob", "cy"), club.member("ann")
     seen, started = ann.ok("GET", path), post.last(ann, "notice")
     refusal = post.reply(started, f"resign {seen['games'][0]}")
-    assert f"can name only {seen['id']}" in " ".join(text(refusal).split())
+    assert f"league, write 'resign' and its id, {seen['id']}" in " ".join(text(refusal).split())
     assert "You have resigned from" in text(post.reply(refusal, f"resign {seen['id']}"))
     tables = ann.ok("GET", path)["tables"]
     assert [it["name"] for each in tables for it in each["seats"] if it["resigned"]] == ["ann"] * 3
     assert post.last(club.member("org"), "notice")["Subject"].endswith("ann has resigned")
+
+
+@pytest.mark.parametrize(
+    "typed", ["Sorry all, I have to drop out.", "resign", "I need to leave the league"]
+)
+def test_one_who_would_drop_out_is_told_how_and_can_answer_a_turn_mail(club, post, typed):
+    path, org = league(club, "ann", "bob", "cy"), club.member("org")
+    seen = org.ok("GET", path)
+    mover = club.mover(seen["games"][0])
+
+    def resigned():
+        tables = org.ok("GET", path)["tables"]
+        return [it["name"] for each in tables for it in each["seats"] if it["resigned"]]
+
+    told = post.reply(post.last(mover, "turn"), typed)
+    assert f"whole league, its id is {seen['id']}" in " ".join(text(told).split())
+    told = post.reply(told, f"yes\n\n{text(told)}")
+    assert resigned() == []
+    undone = post.reply(told, f"resign {seen['id']}\nzone R N1")
+    assert "Nothing has changed" in text(undone)
+    assert resigned() == []
+    assert "You have resigned from" in text(post.reply(undone, f"resign {seen['id']}"))
+    assert resigned() == [mover.name] * 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_told"), [("I give up!", True), ("I can't play until Friday", False)]
+)
+def test_only_one_who_would_stop_for_good_is_told_how_to_resign(club, post, typed, is_told):
+    game = club.game("ann", "bob")
+    answer = " ".join(text(post.reply(post.last(club.mover(game), "turn"), typed)).split())
+    assert (f"write 'resign' and this game's id, {game}" in answer) == is_told
+
+
+@pytest.mark.parametrize("typed", ["What are the standings?", "Hi! Who's winning the league?"])
+def test_a_question_about_the_standings_is_answered(club, post, typed):
+    league(club, "ann", "bob")
+    assert "1. bob: points 0" in text(post.reply(post.last(club.member("ann"), "turn"), typed))
+
+
+def test_a_late_substitute_hears_of_no_other_game(club, post):
+    path, org = league(club, "ann", "bob", "cy"), club.member("org")
+    own = club.game("dee", "eve")
+    late = club.mover(own)
+    club.member("ann").ok("POST", f"{path}/resign")
+    org.ok("POST", f"{path}/substitute", name="ann", who=late.name)
+    offer = invitation(post, late.email)
+    org.ok("POST", f"{path}/substitute", name="ann", who="fay@example.org")
+    refusal = post.reply(offer, "yes")
+    assert "no longer stands" in " ".join(text(refusal).split())
+    assert own not in refusal["Subject"] + text(refusal)
 
 
 def test_the_organiser_mends_the_list_and_starts_by_reply(club, post):
