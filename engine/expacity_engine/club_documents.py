@@ -2,7 +2,14 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from .api_documents import HookKind, InvitedDoc, LeagueNameDoc, MemberState, OptionsDoc
+from .api_documents import (
+    HookKind,
+    InvitationState,
+    InvitedDoc,
+    LeagueNameDoc,
+    MemberState,
+    OptionsDoc,
+)
 from .state import Status
 
 Vacancy = Literal["left", "away"]
@@ -53,6 +60,7 @@ class VacantSeatDoc(TypedDict):
     game: str
     why: Vacancy
     offered_to: str | None
+    invitation: InvitationState | None
 
 
 class PaceDoc(TypedDict):

@@ -203,4 +203,5 @@ def test_an_organiser_runs_a_league_from_a_phone(browser, site, smtp, tmp_path):
     until(lambda: site.call(tokens["bob"], "GET", "/ratings").json()["ratings"])
     for page in (path, "/leagues", "/ratings", "/players/bob", "/settings", f"/games/{games[1]}"):
         phone.open(page).audit()
+    assert phone.page.locator("header").bounding_box()["height"] < 60  # One row, above the map.
     assert phone.faults == []

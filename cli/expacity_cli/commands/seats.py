@@ -92,8 +92,11 @@ def resign(ctx: typer.Context, yes: Yes = False) -> None:
             make_sure(yes, Joined(" ", [final, _ending(before, "resign")]))
     view: ViewDoc = session.api.send("POST", f"{path}/resign")
     kept = Phrase("You keep your win, and a bot finishes for you.")
-    ended = screens.standing(view) if view["status"] != "running" else ()
-    session.report(view, kept if view.get("has_won") else position.YOU_RESIGNED, *ended)
+    later = (
+        [Phrase("The ratings change when the game ends.")] if view["options"].get("rated") else []
+    )
+    then = later if view["status"] == "running" else screens.standing(view)
+    session.report(view, kept if view.get("has_won") else position.YOU_RESIGNED, *then)
 
 
 def cancel(

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         ResultDoc,
         StandingDoc,
         TallyDoc,
+        VacantSeatDoc,
     )
 
 HOOK_NAMES: dict[HookKind, str] = {
@@ -49,6 +50,10 @@ LEFT_OUT = Phrase("It is played without you, since you had not joined when it st
 _HAS_WON = Phrase(
     "All your rivals have resigned, so it counts as your win. You need not play on: if you resign"
     " now, you keep the win, and a bot finishes for you."
+)
+_NONE_SHOWN = Phrase("They have finished no game that is open to you.")
+_WHO_SEES = Phrase(
+    "A private game shows only to its players and its organiser, once they are signed in."
 )
 _WAITS_NO_LONGER = Phrase("After three reminders of one turn, a bot stands in.")
 
@@ -173,12 +178,8 @@ def table_result(table: LeagueGameDoc) -> Phrase:
 
 def pace(row: PaceDoc) -> Phrase:
     """One player's, for the organiser."""
-    parts: list[Text] = []
-    for seat in row["vacant"]:
-        gone = Phrase("has left {game}", game=seat["game"])
-        gone = gone if seat["why"] == "left" else Phrase("is away in {game}", game=seat["game"])
-        offer = Phrase("offered to {who}", who=seat["offered_to"]) if seat["offered_to"] else None
-        parts.append(remarked(gone, offer))
+    alike = groupby(row["vacant"], lambda it: (it["why"], it["offered_to"], it["invitation"]))
+    parts = [_vacancy(list(seats)) for _, seats in alike]
     if row["on_vacation"]:
         parts.append(Phrase("on vacation"))
     if row["waiting"] is not None:
@@ -209,13 +210,9 @@ def career(seen: CareerDoc) -> Iterator[Phrase]:
     played, won = games(seen["played"]), seen["won"]
     if seen["is_you"]:
         yield Phrase("Finished {games}, and won {won}.", games=played, won=won)
-    else:
-        yield Phrase(
-            "You may see {games} of theirs, of which they won {won}. A private game shows only to"
-            " its players and its organiser, once they are signed in.",
-            games=played,
-            won=won,
-        )
+        return
+    shown = Phrase("You may see {games} of theirs, of which they won {won}.", games=played, won=won)
+    yield Joined(" ", [shown if seen["played"] else _NONE_SHOWN, _WHO_SEES])
 
 
 def tallies(seen: CareerDoc) -> list[tuple[Phrase, list[TallyDoc]]]:
@@ -247,6 +244,16 @@ def hook_state(hook: HookDoc) -> Phrase:
     if hook["state"] == "failing":
         return Phrase("failing, and we keep trying: {why}", why=hook["trouble"])
     return Phrase("working") if hook["posted_at"] else Phrase("nothing posted yet")
+
+
+def _vacancy(seats: Sequence[VacantSeatDoc]) -> Text:
+    """Of seats that differ only in their game."""
+    seat, where = seats[0], Listed(each["game"] for each in seats)
+    left, away = Phrase("has left {game}", game=where), Phrase("is away in {game}", game=where)
+    offer = Phrase("offered to {who}", who=seat["offered_to"]) if seat["offered_to"] else None
+    if seat["invitation"] in ("bounced", "held"):
+        offer = Phrase("{offer}, whom our mail has not reached", offer=offer)
+    return remarked(left if seat["why"] == "left" else away, offer)
 
 
 def _rated(options: OptionsDoc) -> Iterator[Phrase]:

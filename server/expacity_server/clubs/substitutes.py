@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from sqlmodel import col
 
@@ -10,8 +11,10 @@ from expacity_engine.errors import excerpt
 from expacity_engine.phrase import Listed, Phrase, Text
 
 from .. import limits
-from ..games import clocks, lobby, seats, turns
+from ..games import clocks, invitations, lobby, seats, turns
 from ..games.match import Match
+from ..host import Transaction
+from ..people import players
 from ..people.names import key
 from ..refusals import Conflict, Invalid, concerning
 from ..store.tables import Game, Player, Seat
@@ -27,7 +30,7 @@ def pace(season: Season) -> list[PaceDoc]:
         Player, col(Player.id).in_(ids), Player.vacation_until > season.tx.now
     )
     names = {player.name for player in resting}
-    found = [_pace_of(name, places, name in names, season.tx.now) for name, places in held.items()]
+    found = [_pace_of(season.tx, name, places, name in names) for name, places in held.items()]
     return sorted(
         found, key=lambda it: (not it["vacant"], -max(it["mean"] or 0, it["waiting"] or 0))
     )
@@ -98,8 +101,10 @@ def _by_holder(season: Season) -> dict[str, list[tuple[Game, Seat]]]:
     return held
 
 
-def _pace_of(name: str, places: list[tuple[Game, Seat]], on_vacation: bool, now: float) -> PaceDoc:
-    count = sum(seat.turns_taken for _, seat in places)
+def _pace_of(
+    tx: Transaction, name: str, places: list[tuple[Game, Seat]], on_vacation: bool
+) -> PaceDoc:
+    now, count = tx.now, sum(seat.turns_taken for _, seat in places)
     owed = sorted(
         (game.turn_since or now, game.id)
         for game, seat in places
@@ -118,6 +123,7 @@ def _pace_of(name: str, places: list[tuple[Game, Seat]], on_vacation: bool, now:
                 "game": it.id,
                 "why": why,
                 "offered_to": seat.invited_as if seat.by_organiser else None,
+                "invitation": invitations.fate_of_offer(tx, seat) if seat.by_organiser else None,
             }
             for it, seat in places
             if (why := _vacancy(it, seat, now))
@@ -128,7 +134,14 @@ def _pace_of(name: str, places: list[tuple[Game, Seat]], on_vacation: bool, now:
 def _vacant_seats(season: Season, name: str, game: str | None) -> list[tuple[Match, Seat]]:
     """Each is looked at again under its game's lock, since its player may just have returned."""
     held = {key(holder): places for holder, places in _by_holder(season).items()}
-    places = [it for it in held.get(key(name), []) if not game or it[0].id == game.strip().lower()]
+    asked = players.find(season.tx, name)
+    offered = [  # To mend a substitute's address, people give that address.
+        (row, seat)
+        for row, seat in chain(*held.values())
+        if asked and seat.by_organiser and seat.substitute_id == asked.id
+    ]
+    named = held.get(key(name), offered)
+    places = [it for it in named if not game or it[0].id == game.strip().lower()]
     if not places:
         why = Phrase(
             "'{name}' has no such seat in this league; check the names", name=excerpt(name)

@@ -89,8 +89,7 @@ def _describe(match: Match, seat: Seat, reader: Player) -> InvitedDoc:
     if seat.invited_as:
         told["invited_as"] = seat.invited_as
     if invitee := _invitee(match, seat):
-        mail = latest_mail(tx, invitee, _notice(seat), match.id) if seat.mailed else None
-        told["invitation"], why = fate(tx, invitee, mail)
+        told["invitation"], why = fate(tx, invitee, _mail(tx, seat, invitee))
         told["invitation_text"] = language_of(tx, reader).say(why)
     if seat.state in AWAITED and seat.invite_secret and tx.settings.mail_only == "off":
         told["invite_url"] = links.seat(tx, match.id, seat.invite_secret)
@@ -106,6 +105,15 @@ def _notice(seat: Seat) -> kinds.Notice:
     return (
         kinds.SeatOffered(seat.number, seat.by_organiser) if seat.substitute_id else kinds.Invited()
     )
+
+
+def _mail(tx: Transaction, seat: Seat, invitee: Player) -> Delivery | None:
+    return latest_mail(tx, invitee, _notice(seat), seat.game_id) if seat.mailed else None
+
+
+def fate_of_offer(tx: Transaction, seat: Seat) -> InvitationState:
+    substitute = tx.one(Player, id=seat.substitute_id)
+    return fate(tx, substitute, _mail(tx, seat, substitute))[0]
 
 
 def fate(tx: Transaction, invitee: Player, mail: Delivery | None) -> tuple[InvitationState, Phrase]:

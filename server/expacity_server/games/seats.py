@@ -20,17 +20,22 @@ HAND_OVERS = 2
 """In one turn of a seat. Each brings a full clock, so without a limit a turn need never end."""
 
 
-def join(match: Match, player: Player, entropy: str | None = None) -> None:
-    """Accept whatever this game offers a player: a seat before the start, or a substitute's."""
-    seat = match.offered_to(player)
+def join(match: Match, player: Player, entropy: str | None = None) -> list[str]:
+    """Accept whatever this game offers a player: a seat before the start, or a substitute's.
+
+    Gives the games that are joined, since a league's substitute takes several seats at once.
+    """
+    seat, joined = match.offered_to(player), [match.id]
     if seat is None:
         lobby.join(match, player, entropy)
-        return
+        return joined
     others = _like_offers(match, seat)
     _take_over(match, seat, player)
-    for other in others:
+    for other, its in others:
         with suppress(Refusal), match.tx.attempt():  # It stays on offer, to be answered alone.
-            _take_over(*other, player)
+            _take_over(other, its, player)
+            joined.append(other.id)
+    return joined
 
 
 def _like_offers(match: Match, seat: Seat) -> list[tuple[Match, Seat]]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from . import english
 
 _WHAT = r"( (in|you|you all|it|this one|the (game|invitation|seat)|a game))?"
-_PLAY = rf"(join|play|take part|accept){_WHAT}"
+_PLAY = rf"(join|play|take (part|over)|accept|help out|(step|fill) in){_WHAT}"
 _EAGER = r"((id|i would|would|im|i am|id be|i) )?(love|like|want|happy|glad|delighted) to"
 _YES = re.compile(
     r"y(es+|ep|up|eah?|ay)?|sure( thing)?|ok(ay)?|al(l )?right|of course|absolutely|definitely"
@@ -16,7 +16,7 @@ _YES = re.compile(
 _SURE_YES = re.compile(
     r"(count|deal) me in|sign me up|i ?a?m (in|game|up for (it|that|a game))|bring it on|accepted"
     rf"|lets (play|go|do (it|this))|((i|ill|i will|i can) )?{_PLAY}|ill take (it|the seat)"
-    rf"|{_EAGER} {_PLAY}|(add|join) me( up)?|ill give it a (go|try)"
+    rf"|{_EAGER} ({_PLAY}|help)|(add|join) me( up)?|ill give it a (go|try)"
 )
 _NO = re.compile(
     r"no+|nope|nah|not( right)? now|not today|(im )?afraid not|👎|i ?a?m out|(i )?(cant|cannot)"

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from expacity_engine import Order, parse
 from expacity_engine.notation import write
-from expacity_engine.phrase import Joined, Phrase, Text
+from expacity_engine.phrase import Joined, Listed, Phrase, Text
 from expacity_engine.wording.position import seat_goes_to
 
-from ..clubs import leaving
+from ..clubs import leaving, substitutes
 from ..clubs import lobby as league_lobby
 from ..clubs.season import Season
 from ..games import clocks, creation, lobby, lost_seats, planning, seats, talk, turns, views
@@ -177,6 +177,8 @@ class Dispatch:
                 return leaving.resign(season, player, held=self._match)
             case "replace":
                 name, _, who = request.text.partition(" with ")
+                if season.league.status == "running":
+                    return self._substitute(season, name, who)
                 league_lobby.replace(season, player, name, who)
                 return seat_goes_to(self._quoted(name), self._quoted(who))
             case "start":
@@ -186,6 +188,10 @@ class Dispatch:
                 league_lobby.cancel(season, player)
                 return Phrase("You have called {game} off.", game=league)
         return None
+
+    def _substitute(self, season: Season, name: str, who: str) -> Phrase:
+        done = Joined("; ", substitutes.substitute(season, self.player, name, who))
+        return Phrase("Now {done}.", done=self._quoted(language_of(self.tx, self.player).say(done)))
 
     def _new_game(self, invite: list[str]) -> Phrase:
         if self._match:
@@ -206,8 +212,8 @@ class Dispatch:
                 views.view_to_advise(match, player)
                 self.report = replace(self.report, hint=True)
             case "join":
-                seats.join(match, player, self._entropy)
-                return Phrase("You have joined {game}.", game=match.id)
+                joined = seats.join(match, player, self._entropy)
+                return Phrase("You have joined {game}.", game=Listed(joined))
             case "decline":
                 return seats.decline(match, player)
             case "replace":

@@ -29,7 +29,7 @@ _DECORATION = '*_`"“”„\u2018’«»()[]!. '
 _FULL_STOP = re.compile(rf"(?<=\w)[.!。]+ +(?=(?:{'|'.join(VERBS)}|done|thank|cheers)\w*\b)", re.I)
 _TALK = re.compile(rf"[-*•\s]*({'|'.join(FREE_TEXT)})(?:\s*:\s*|\s+)(\S.*)", re.IGNORECASE)
 _NEW = re.compile(r"[-*•\s]*[Nn]ew:? +(\S.*)")
-_REPLACE = re.compile(r"[-*•\s]*[Rr]eplace +(\S.{0,260}?) +(?:with|by) +(\S.*)")
+_REPLACE = re.compile(r"[-*•\s]*(?:[Rr]eplace|[Ss]ubstitute) +(\S.{0,260}?) +(?:with|by) +(\S.*)")
 _SETTING = re.compile(
     r"[-*•\s]*set +(?:my )?(auto keep|time zone|[\w-]+)(?: *[=:] *| +to +| +)(\S.*?)[.! ]*", re.I
 )
@@ -89,7 +89,12 @@ class Context:
     league: str = ""
     """The league that the answered mail, or its game, belongs to."""
     running: Collection[str] = ()
-    """Which of `game` and `league` still run, with the sender in them."""
+    """Which of `game` and `league` still run."""
+
+    @property
+    def is_of_league(self) -> bool:
+        """Whether the answered mail is a league's own. `game` is then that league."""
+        return bool(self.league) and self.league == self.game
 
 
 def split_line(line: str) -> list[str]:
@@ -197,7 +202,8 @@ def _new(line: str, context: Context) -> Said | None:
 
 
 def _replacement(line: str, context: Context) -> Said | None:
-    if not (context.is_waiting and (found := _REPLACE.fullmatch(line))):
+    has_seats_to_give = context.is_waiting or (context.is_of_league and context.running)
+    if not (has_seats_to_give and (found := _REPLACE.fullmatch(line))):
         return None
     named = named_in(found[2], context.players)
     if len(named) == 1 and named[0][1]:

@@ -36,6 +36,7 @@ _NOTHING_ASKED = Phrase(
     "no orders were found in your reply; write them at its top, one to a line, and to talk to the"
     " table, start the line with 'say'"
 )
+_NO_WORD = Phrase("we found nothing to do in your reply; what we understand is listed below")
 _IN_A_SENTENCE = Phrase("we act on no sentence, in case we get it wrong")
 _QUESTION = Phrase("do you want to play? Just answer yes or no, or write 'join' or 'decline'")
 _LIKE_ABSENCE = Phrase(
@@ -72,7 +73,7 @@ def context_of(host: Host, tx: Transaction, mail: Answered, letter: Letter) -> C
         season = Season.load(tx, mail.row.league_id)
         obstacle = league_lobby.why_not_join(season)
         too_late = obstacle.phrase if obstacle else None
-        running = _running(season.league) if season.member_of(mail.player) else []
+        running = _running(season.league)
         context = replace(context, game=season.id, league=season.id, running=running)
         return replace(context, is_waiting=not obstacle, too_late=too_late)
     try:
@@ -110,14 +111,17 @@ def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
     if asked.guess in TOPICS and not invites:  # It changes nothing, so it needs no yes.
         return Reading([Request(asked.guess)], report)
     if asked.guess == "resign":  # It cannot be undone, so a yes is not enough.
-        return Reading(report=replace(report, error=how_to_resign(context)))
+        return Reading(
+            report=replace(report, error=how_to_resign(context), help=context.is_of_league)
+        )
     if asked.guess and not invites:
         return _offering(replace(report, error=_IN_A_SENTENCE), asked.guess)
     if invites and context.too_late:
         return Reading(report=replace(report, error=context.too_late))
     if invites:
         return Reading(report=replace(report, error=_QUESTION, asks_to_join=True))
-    return Reading(report=replace(report, error=_NOTHING_ASKED, help=True))
+    why = _NO_WORD if context.is_of_league else _NOTHING_ASKED
+    return Reading(report=replace(report, error=why, help=True))
 
 
 def _running(*rows: Game | League | None) -> list[str]:

@@ -54,7 +54,7 @@ def how_to_resign(context: Context) -> Phrase:
     game, league = context.game, context.league
     if league not in context.running:
         way = Phrase("to give up, write 'resign' and this game's id, {game}", game=game)
-    elif game != league and game in context.running:
+    elif not context.is_of_league and game in context.running:
         way = Phrase(
             "to give up this game, write 'resign' and its id, {game}; to drop out of the whole"
             " league, its id is {league}",
@@ -187,6 +187,13 @@ def _objection(said: Said, context: Context) -> Unreadable:
         return Unreadable(shown, _UNKNOWN)
     if said.word == "resign" and context.running:
         return Unreadable(shown, how_to_resign(context))
+    if said.word in WITH_ID and context.is_of_league:
+        why = Phrase(
+            "write '{word}' and the league's id, {league}, so that it cannot happen by accident",
+            word=said.word,
+            league=context.league,
+        )
+        return Unreadable(shown, why)
     if said.word in WITH_ID and context.game:
         why = Phrase(
             "write {usage}; a reply to this mail can name only {game}",

@@ -44,7 +44,10 @@ def invitation(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Iterator[Bl
     yield from position.terms(view)
     yield from how_to_answer(scene)
     yield Heading(Phrase("At the table"))
-    yield Rows([Row(s["name"], "", SEAT_STATE_NAMES[s["state"]], n) for n, s in enumerate(seats)])
+    states = [SEAT_STATE_NAMES[seat["state"]] for seat in seats]
+    if isinstance(notice, kinds.SeatOffered):
+        states[notice.seat] = Phrase("on offer to you")
+    yield Rows([Row(seat["name"], "", states[n], n) for n, seat in enumerate(seats)])
     yield pace(view["options"])
     if view["status"] == "waiting":
         yield Paragraph(clubs.forecast(view["turns"], view["options"]["turn_time"]))

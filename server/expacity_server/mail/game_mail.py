@@ -143,9 +143,9 @@ def result(scene: Scene, _: kinds.GameOver, view: ViewDoc) -> Iterator[Block]:
     yield from league_mail.table(scene)
     yield from position.goals(view)
     yield from position.city(view)
+    yield from instructions.ways(scene, (Phrase("Play again"), "rematch"))
     yield from position.story(scene, Phrase("How it ended"), scene.events)
     yield from position.talk(scene, view)
-    yield from instructions.ways(scene, (Phrase("Play again"), "rematch"))
     if scene.has_pages:
         label = Phrase("For a record that anyone can check")
         yield Sample(label, f"expacity export --game {view['id']}")
@@ -236,6 +236,8 @@ def _standstill(view: ViewDoc) -> Phrase:
     if view["status"] == "waiting":
         awaited = Listed(seat["name"] for seat in view["seats"] if seat["state"] != "joined")
         return Phrase("The game starts once these have joined: {names}.", names=awaited)
+    if position.is_bots_move(view):
+        return Phrase("A bot plays this turn for you.")
     if view["you"] and view["to_move"] == view["you"]["name"]:
         return Phrase("The turn has come round to your seat again. Its own mail takes your orders.")
     return full_stop(standing(view))

@@ -18,6 +18,7 @@ from ..notices import kinds
 from ..people.names import ANYONE, BY_LINK
 from . import league_mail
 from .blame import sounds_like_trouble
+from .position import is_bots_move
 from .scene import Scene
 
 SOMEONE = Phrase("someone")
@@ -74,10 +75,13 @@ def turn(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Headline:
 def answer(scene: Scene, report: kinds.Answer, view: ViewDoc | None) -> Headline:
     if view and report.asks_to_join:
         state = Phrase("Will you play against {rivals}? Please tell us", rivals=_rivals(view))
+        if not view["you"]:
+            state = Phrase("Will you step in? Please tell us")
         return _plain(scene, state, Phrase("We could not be sure from your answer."))
     if scene.league and not view:
-        news = Phrase("will you play?") if report.asks_to_join else _outcome(scene, report)
-        return _of_league(scene, news)
+        news = Phrase("nothing was changed") if report.error else _outcome(scene, report)
+        question = Phrase("will you play? Please tell us")
+        return _of_league(scene, question if report.asks_to_join else news)
     is_again = not report.applied and bool(report.error)
     return _of_game(scene, view, _outcome(scene, report), is_again=is_again)
 
@@ -221,6 +225,8 @@ def _whose_move(scene: Scene, view: ViewDoc, *, is_again: bool) -> Phrase:
             return Phrase("Game over against {rivals}", rivals=rivals)
     if scene.preview:
         return Phrase("Still your turn against {rivals}", rivals=rivals)
+    if is_bots_move(view):
+        return Phrase("A bot plays for you against {rivals}", rivals=rivals)
     if not position.is_your_turn(view):
         return Phrase("Waiting for {name} to move", name=_name(view["to_move"] or ""))
     if isinstance(scene.notice, kinds.TableNews):

@@ -111,13 +111,26 @@ def own_lobby(scene: Scene, view: ViewDoc) -> Iterator[Block]:
         if url := seat.get("invite_url"):
             yield Links([Link(Phrase("A link to pass on, for this one seat"), url)], is_aside=True)
     if scene.takes_replies and not wants_help(scene):
-        yield from before_the_start(view["id"])
+        yield from samples.BEFORE_THE_START  # None has the id, so that a copy cannot act.
+        yield Paragraph(Phrase("In place of GAME, write {game}.", game=view["id"]), "small")
 
 
-def before_the_start(game: str) -> Iterator[Block]:
-    """No sample has the id, so that a copy of this mail cannot act."""
-    yield from samples.BEFORE_THE_START
-    yield Paragraph(Phrase("In place of GAME, write {game}.", game=game), "small")
+def league_words(scene: Scene) -> Iterator[Block]:
+    """What this reader can reply to a league's own mail just now."""
+    league, words = scene.shown_league, list[Sample]()
+    organises, has_joined = league["you_organise"], league["you"] == "joined"
+    if league["status"] == "waiting":
+        words += samples.BEFORE_A_LEAGUE if organises else ()
+        words += [samples.LEAVE if has_joined else samples.JOIN] if league["you"] else ()
+    else:
+        words.append(samples.STANDINGS)
+    if league["status"] == "running":
+        words += [samples.SUBSTITUTE] if organises else ()
+        words += [samples.DROP_OUT] if has_joined else ()
+    if scene.takes_replies:
+        yield from words
+        if samples.DROP_OUT in words or samples.BEFORE_A_LEAGUE[0] in words:
+            yield Paragraph(Phrase("In place of LEAGUE, write {id}.", id=scene.league_id), "small")
 
 
 def shell(scene: Scene, command: str) -> Sample:
@@ -127,6 +140,10 @@ def shell(scene: Scene, command: str) -> Sample:
 def crib(scene: Scene) -> Iterator[Block]:
     """The orders in brief, for a beginner or after a refusal; with `help`, every word too."""
     if not (scene.deadline or wants_help(scene)):
+        return
+    if scene.league and not scene.view:
+        yield from (Heading(Phrase("What you can reply")), *league_words(scene))
+        yield from (it for it in samples.WITHOUT_A_GAME if it is not samples.STANDINGS)
         return
     is_refusal = isinstance(scene.notice, Answer) and scene.notice.error
     if wants_help(scene) or is_refusal or (scene.view and position.is_beginner(scene.view)):

@@ -8,8 +8,8 @@ from expacity_engine.wording import clubs, full_stop
 
 from ..games.ratings import YOUNG
 from ..notices import kinds
-from . import account_mail, instructions, samples
-from .blocks import Block, Heading, Link, Links, Paragraph, Row, Rows, Sample, Title
+from . import account_mail, instructions
+from .blocks import Block, Heading, Paragraph, Row, Rows, Sample, Title
 from .escaping import defused
 from .scene import Scene
 
@@ -60,11 +60,7 @@ def started(scene: Scene, *_: object) -> Iterator[Block]:
         yield Heading(Phrase("Your tables, in the order of turns"))
         yield Rows([Row(it["id"], Listed(seat["name"] for seat in it["seats"])) for it in own])
     yield Paragraph(Joined(" ", [*clubs.league_terms(league), clubs.HOW_IT_COUNTS]))
-    if scene.takes_replies:
-        yield samples.STANDINGS
-    if scene.takes_replies and own:
-        yield samples.DROP_OUT
-        yield Paragraph(Phrase("In place of LEAGUE, write {id}.", id=scene.league_id), "small")
+    yield from instructions.league_words(scene)
     yield from instructions.league_link(scene)
 
 
@@ -97,14 +93,11 @@ def organiser_news(scene: Scene, news: kinds.OrganiserNews, _: None) -> Iterator
         yield Paragraph(full_stop(clubs.progress(league)))
         yield Rows([Row(it.get("invited_as", ""), it.get("invitation_text", "")) for it in absent])
         yield Paragraph(Phrase("You can invite others, or begin with those who have joined."))
-        if scene.takes_replies:
-            yield from instructions.before_the_start(scene.league_id)
     elif vacant := [row for row in league["pace"] if row["vacant"]][:MOST_ROWS]:
         yield Rows([Row(row["name"], clubs.pace(row)) for row in vacant])
         yield Paragraph(Phrase("A bot plays a vacant seat until you name a substitute."))
-    if scene.has_pages:
-        page = f"{scene.settings.public_url}/leagues/{scene.league_id}"
-        yield Links([Link(Phrase("Open the league"), page)])
+    yield from instructions.league_words(scene)
+    yield from instructions.league_link(scene)
     yield Sample(instructions.IN_A_SHELL, f"expacity league show {scene.league_id}")
 
 

@@ -36,6 +36,12 @@ def is_beginner(view: ViewDoc) -> bool:
     return turns_seen(view) < FIRST_TURNS * len(view["players"])
 
 
+def is_bots_move(view: ViewDoc) -> bool:
+    """Whether the reader's seat is to move, and they are away from it or have resigned."""
+    you = view["you"]
+    return bool(you and view["to_move"] == you["name"] and view["seats"][you["seat"]]["bot"])
+
+
 def story(scene: Scene, heading: Phrase, events: Iterable[ToldEvent]) -> Iterator[Block]:
     news = turns.news(events, scene.item.row.seat)
     return _section(heading, [Row("", defused(e["text"]), seat=e.get("seat")) for e in news])

@@ -3,6 +3,8 @@
 Mail that has been sent can still be quoted, so a label that is reworded must stay known.
 """
 
+from dataclasses import replace
+
 from expacity_engine.phrase import Phrase
 
 from .blocks import Sample
@@ -59,6 +61,16 @@ BEFORE_THE_START = (
     Sample(Phrase("To begin without the rest"), Phrase("start GAME")),
     Sample(Phrase("To ask for the game to be called off"), Phrase("cancel GAME")),
 )
+BEFORE_A_LEAGUE = (
+    BEFORE_THE_START[0],
+    replace(BEFORE_THE_START[1], typed=Phrase("start LEAGUE")),
+    Sample(Phrase("To call the league off"), Phrase("cancel LEAGUE")),
+)
+SUBSTITUTE = Sample(
+    Phrase("To name a substitute"),
+    Phrase("replace NAME with WHO"),
+    Phrase("who has gone, and then the name or address of the one to ask"),
+)
 WITHOUT_A_GAME = (
     Sample(
         Phrase("To start a game"),
@@ -114,4 +126,5 @@ IN_TURN_MAIL = (
 ALL_LABELS = (
     *(SUGGESTED, OR_ELSE, PREVIEWED, READ_AS, CORRECTED, AS_SUGGESTED.label, WHOLE_TURN.label),
     *(sample.label for sample in (JOIN, DECLINE, BACK, CONFIRM, HELP, MAIL_ON, *ORDERS, *WORDS)),
+    *(sample.label for sample in (*BEFORE_A_LEAGUE, SUBSTITUTE)),
 )

@@ -55,6 +55,7 @@ def league(visit: Visit) -> Screen:
         "league": seen,
         "viewer": viewer,
         "card": previews.of_league(visit.tx, seen),
+        "opened": list(cookies.game_links()),
     }
     context["is_guest"] = bool(viewer and players.is_guest(viewer))
     context["hooks"] = None

@@ -133,6 +133,61 @@ def test_a_late_substitute_hears_of_no_other_game(club, post):
     assert own not in refusal["Subject"] + text(refusal)
 
 
+def test_the_organiser_names_a_substitute_by_reply_and_mends_the_address(club, post):
+    path, org = league(club, "ann", "bob", "cy"), club.member("org")
+    club.member("ann").ok("POST", f"{path}/resign")
+    news = post.last(org, "notice")
+    assert "To name a substitute: replace NAME with WHO" in text(news)
+    assert f"{path}/link/" in text(news)
+    post.smtp.answers["fay@exmaple.org"] = "550 5.1.1 no such user"
+    receipt = post.reply(news, "Substitute ann with fay@exmaple.org")
+    assert "Now fay is asked to" in text(receipt)
+    post.send()
+    assert {it["invitation"] for it in org.ok("GET", path)["pace"][0]["vacant"]} == {"bounced"}
+    bounced = post.last(org, "notice")
+    assert "whom our mail has not reached" in " ".join(text(bounced).split())
+    post.reply(bounced, "replace fay@exmaple.org with fay@example.org")
+    offer = invitation(post, "fay@example.org")
+    assert "ann, on offer to you" in text(offer)
+    question = post.reply(offer, "what is this?")
+    assert question["Subject"].startswith("Will you step in?")
+    post.reply(question, "Happy to help out!")
+    [joined] = [it for it in post.smtp.to("fay@example.org") if "You have joined" in text(it)]
+    assert all(game in text(joined) for game in org.ok("GET", path)["games"])
+
+
+def test_only_the_organiser_names_a_substitute_by_reply(club, post):
+    path, bob = league(club, "ann", "bob", "cy"), club.member("bob")
+    started = post.last(bob, "notice")
+    assert "To name a substitute" not in text(started)
+    club.member("ann").ok("POST", f"{path}/resign")
+    refusal = post.reply(started, "replace ann with fay@example.org")
+    assert "only the league's organiser" in text(refusal)
+
+
+def test_a_refusal_about_a_league_lists_what_fits_and_no_orders(club, post):
+    path, org = invite(club, "ann", "bob", "cy"), club.member("org")
+    club.member("cy").ok("POST", f"{path}/decline")
+    refusal = post.reply(post.last(org, "notice"), "Let's start without them")
+    assert refusal["Subject"].endswith("nothing was changed")
+    assert "To begin without the rest: start LEAGUE" in text(refusal)
+    assert "zone" not in text(refusal)
+    by_name = " ".join(text(post.reply(refusal, "start Winter")).split())
+    assert f"'start' and the league's id, {path.rpartition('/')[2]}" in by_name
+
+
+@pytest.mark.parametrize("has_won", [True, False])
+def test_one_who_resigns_on_their_turn_is_promised_no_turn_mail(club, post, has_won):
+    game = rated_game(club, "ann", "bob")
+    mover, turn = club.mover(game), post.last(club.mover(game), "turn")
+    if has_won:
+        club.waiter(game).ok("POST", f"/games/{game}/resign")
+    post.reply(turn, f"resign {game}")
+    receipt = post.last(mover, "receipt")
+    assert receipt["Subject"].startswith("A bot plays for you against")
+    assert "A bot plays this turn for you." in text(receipt)
+
+
 def test_the_organiser_mends_the_list_and_starts_by_reply(club, post):
     path, org = invite(club, "ann", "bob", "cy", "dee@exampel.org"), club.member("org")
     start = f"start {path.rpartition('/')[2]}"

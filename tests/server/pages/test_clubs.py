@@ -41,6 +41,19 @@ def test_a_guest_joins_by_the_mails_link_under_a_name_of_their_choice(club):
     )
 
 
+def test_a_guest_is_offered_only_the_games_that_will_open(club):
+    path = league(club, "ann", "bob")
+    first, second = (f"/games/{it}" for it in club.member("ann").ok("GET", path)["games"])
+    tab = Tab(club).open(mint(club, "ann", links.game, first.rpartition("/")[2]))
+    tab.open(*tab.find("//div[@class='heading']//a[.='League']/@href"))
+    assert (first in tab.find("//a/@href"), second in tab.find("//a/@href")) == (True, False)
+
+
+def test_a_page_that_is_not_there_keeps_the_menu(club, ann):
+    assert "/settings" in ann.open("/leages").find("//nav//a/@href")
+    assert "/settings" not in Tab(club).open("/leages").find("//nav//a/@href")
+
+
 def test_the_organisers_link_manages_nothing(club):
     path = invite(club, "ann", "bob")
     tab = from_mail(club, "org", path)
@@ -145,7 +158,7 @@ def test_a_games_link_opens_its_league_and_no_other(club):
     game = club.member("ann").ok("GET", path)["games"][0]
     tab = Tab.from_mail(club, "ann", game).open(path)
     assert f"/games/{game}" in tab.find("//a/@href")
-    assert "To play, open the link" in tab.text
+    assert "To open them all from here, sign in" in tab.text
     assert tab.post(f"{path}/resign").status == tab.open(other).status == 401
 
 
