@@ -32,6 +32,10 @@ _REWORDED = {
     "start without them,": "start with any others who have joined,",
     r"We will not write again\.$": "We send no reminder.",
     r"^A game of \d+ turns lasts .*": "",
+    # The release promised a turn mail even to someone who had resigned.
+    r"^A bot plays this turn for you\.$": (
+        "The turn has come round to your seat again. Its own mail takes your orders."
+    ),
     r"^(⌂ |To choose your name: |In a hurry\?|Still to do: |A plain 'yes').*": "",
 }
 """Where mail gave up its own words for those that the shell and the page share, or says more."""
