@@ -16,7 +16,8 @@ class Tmux:
         self.keys, self.env = 0, os.environ | {"LC_ALL": "C.UTF-8"} | env
         for name in ("COLUMNS", "LINES", "TMUX"):
             self.env.pop(name, None)
-        command = f"{shlex.quote(EXPACITY)} {arguments}; echo exit $?; read _"
+        # `cat` keeps the window open, whatever keys come after the program's end.
+        command = f"{shlex.quote(EXPACITY)} {arguments}; echo exit $?; cat >/dev/null"
         self._run("new-session", "-d", "-x", str(columns), "-y", str(lines), "sh", "-c", command)
 
     def close(self):

@@ -151,8 +151,8 @@ def test_the_organiser_names_a_substitute_by_reply_and_mends_the_address(club, p
     assert "ann, on offer to you" in text(offer)
     question = post.reply(offer, "what is this?")
     assert question["Subject"].startswith("Will you step in?")
-    post.reply(question, "Happy to help out!")
-    [joined] = [it for it in post.smtp.to("fay@example.org") if "You have joined" in text(it)]
+    caused = post.caused_by(question, "Happy to help out!")
+    [joined] = [it for it in caused if "You have joined" in text(it)]
     assert all(game in text(joined) for game in org.ok("GET", path)["games"])
 
 

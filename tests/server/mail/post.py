@@ -28,10 +28,16 @@ class Post:
 
     def reply(self, mail, typed, sender=None):
         """Answer a mail, and give the first mail that comes back."""
+        kinds = ("receipt", "refusal", "alias")
+        return next(
+            it for it in self.caused_by(mail, typed, sender) if it["X-Expacity-Kind"] in kinds
+        )
+
+    def caused_by(self, mail, typed, sender=None):
+        """Answer a mail, and give all that then goes out. A turn mail may carry the receipt."""
         headers = {"From": sender or mail["To"], "To": mail["Reply-To"]}
         receive(self.club.host, compose(typed, headers=headers).as_bytes())
-        kinds = ("receipt", "refusal", "alias")
-        return next(each for each in self.send() if each["X-Expacity-Kind"] in kinds)
+        return self.send()
 
     def follow(self, mail, link):
         """Send what a `mailto:` link fills in, by a server that knows no plus-addresses."""
