@@ -27,6 +27,14 @@ def test_a_league_starts_from_one_command_and_one_answer_each(shell, club, org, 
     assert "Who is slow" not in shell("league show", ann).out
 
 
+@pytest.mark.parametrize("command", ["join", "league join"])
+def test_a_members_own_entropy_goes_into_each_of_their_games(shell, club, org, command):
+    path = invite(club, "ann", "bob")
+    shell(f"{command} --entropy my-own", club.member("ann"))
+    games = club.member("bob").ok("POST", f"{path}/join")["games"]
+    assert ["my-own" in dict(club.match(it).state.entropy).values() for it in games] == [True] * 2
+
+
 def test_a_season_goes_to_its_end_and_on_to_the_next(shell, club, org):
     games = org.ok("GET", league(club, "ann", "bob"))["games"]
     club.member("bob").ok("POST", f"/games/{games[0]}/resign")

@@ -96,7 +96,7 @@ def join(ctx: typer.Context, game: Game = None, share: Entropy = None) -> None:
     if league := _league_meant(session, game):
         from . import leagues
 
-        return leagues.join(ctx, league, share)
+        return leagues.join(ctx, league, share=share)
     path = _invitation(session, game)
     view: ViewDoc = session.api.send("POST", f"{path}/join", {"entropy": entropy(share)})
     session.report(view, Phrase("You have joined {game}.", game=view["id"]), *_what_next(view))
