@@ -64,8 +64,10 @@ def read_text(name: str) -> str:
     )
 
 
-def read_rule_set(name: str) -> str:
-    """A file's text, or else the name of a set that comes with the game."""
+def read_rule_set(name: str | None) -> str | None:
+    """For `--rules`, if given: a file's text, or the name of a set that comes with the game."""
+    if name is None:
+        return None
     from expacity_engine.rulebook import SHIPPED
 
     is_name = name.lower() in SHIPPED and not os.path.isfile(name)

@@ -66,10 +66,14 @@ def rules_page() -> str:
     return next(path for path in places if path.exists()).read_text(encoding="utf-8")
 
 
-@cache
 def standard_rules() -> RuleSet:
     """The set that new games use unless they bring their own."""
-    return read_rules(shipped_toml())
+    return _shipped("standard")
+
+
+@cache
+def _shipped(name: str) -> RuleSet:
+    return read_rules(shipped_toml(name))
 
 
 def choose_rules(text: str | None) -> RuleSet:
@@ -77,7 +81,7 @@ def choose_rules(text: str | None) -> RuleSet:
     if text is None:
         return standard_rules()
     if (name := text.strip().lower()) in SHIPPED:
-        return read_rules(shipped_toml(name))
+        return _shipped(name)
     if _ID.fullmatch(name):
         fault = Phrase(
             "no rule set is called '{name}'; name one of {names}, or give your own in TOML",

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
@@ -35,6 +36,11 @@ def until(condition, seconds=60):
         assert time.monotonic() < end, "it did not happen in time"
         time.sleep(0.05)
     return result
+
+
+def together(count, act):
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(act, range(count)))
 
 
 class Server:

@@ -104,6 +104,6 @@ def balance(
 
 def _rules(file: str | None) -> RuleSet:
     try:
-        return choose_rules(None if file is None else read_rule_set(file))
+        return choose_rules(read_rule_set(file))
     except BadRules as error:
         raise Failure(f"{file}: {error}") from None

@@ -88,7 +88,7 @@ def new(
         "height_cap": height_cap,
         "public": public,
         "rated": rated,
-        "rules": None if rules is None else read_rule_set(rules),
+        "rules": read_rule_set(rules),
         "entropy": entropy(share),
     }
     _announce(session, session.api.send("POST", "/leagues", wanted))

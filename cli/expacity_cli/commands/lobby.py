@@ -62,7 +62,7 @@ def new(
         "advice": advice,
         "public": public,
         "rated": rated or None,
-        "rules": None if rules is None else read_rule_set(rules),
+        "rules": read_rule_set(rules),
         "entropy": entropy(share),
     }
     try:

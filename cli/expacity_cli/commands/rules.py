@@ -55,7 +55,7 @@ def cards(
         session.show(session.api.get(f"{session.path()}/cards"), reports.cards)
     else:
         try:
-            chosen = choose_rules(None if file is None else read_rule_set(file))
+            chosen = choose_rules(read_rule_set(file))
         except BadRules as error:
             raise Failure(about(str(file), error.phrase)) from None
         session.show(describe_cards(chosen, terminal.language), reports.cards)

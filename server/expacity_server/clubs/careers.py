@@ -52,9 +52,10 @@ def career(tx: Transaction, name: str, viewer: Player | None) -> CareerDoc:
         if game.league_id in run or _shows(game, seats, viewer)
     ]
     names = _names(tx, player)
-    games, tallies = [], _Tallies()
+    games, tallies, won = [], _Tallies(), 0
     for game, table in seen:
         own = next(result for result in table if result.seat.began_by == player.id)
+        won += own.place == 1 and not own.seat.forfeited
         rivals = [(_name(it.seat, names), it) for it in table if it is not own]
         for rival, result in rivals:
             tallies.count(rival, own, result)
@@ -67,7 +68,7 @@ def career(tx: Transaction, name: str, viewer: Player | None) -> CareerDoc:
         "history": [skill.rating for skill in skills],
         "is_you": viewer is not None and viewer.id == player.id,
         "played": len(games),
-        "won": sum(_has_won(player, table) for _, table in seen),
+        "won": won,
         "rivals": tallies.of(bots=False),
         "bots": tallies.of(bots=True),
         "games": games[:LATEST_GAMES],
@@ -117,12 +118,6 @@ def _name(seat: Seat, names: dict[int, str]) -> str:
     if seat.name.startswith("bot:"):
         return f"bot:{seat.bot}"
     return names.get(seat.began_by or 0) or erased_at(seat)
-
-
-def _has_won(player: Player, table: Sequence[Result]) -> bool:
-    return any(
-        it.seat.began_by == player.id and it.place == 1 and not it.seat.forfeited for it in table
-    )
 
 
 def _past(game: Game, own: Result, rivals: list[str], can_watch: bool) -> PastGameDoc:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 
+from expacity_engine.cards import RuleSet
 from expacity_engine.deal import MIN_SEATS
 from expacity_engine.errors import excerpt
 from expacity_engine.phrase import Phrase, Text
@@ -204,21 +205,21 @@ def _start(season: Season) -> None:
     for member in season.awaited:
         member.state = "expired"
     tell_league(season.tx, league, kinds.LeagueStarted())
-    for number, division in enumerate(
-        schedule.divisions(joined) if league.season > 1 else [joined]
-    ):
+    rules = rules_from_data(league.rules)
+    divisions = schedule.divisions(joined) if league.season > 1 else [joined]
+    for number, division in enumerate(divisions, 1):
         for member in division:
-            member.division = number + 1
-        drawn = sorted(division, key=lambda _: secrets.token_hex(8))
+            member.division = number
+        drawn = secrets.SystemRandom().sample(division, len(division))
         for table in schedule.tables(drawn, league.table_size):
-            _deal(season, table)
+            _deal(season, rules, table)
 
 
-def _deal(season: Season, table: Sequence[Member]) -> None:
+def _deal(season: Season, rules: RuleSet, table: Sequence[Member]) -> None:
     league = season.league
     match = creation.empty_table(
         season.tx,
-        rules_from_data(league.rules),
+        rules,
         len(table),
         league.height_cap,
         order=list(range(len(table))),

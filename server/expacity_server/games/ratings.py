@@ -1,7 +1,7 @@
 """Ratings, with openskill. A game is rated in the transaction that ends it."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from openskill.models import BradleyTerryFull
@@ -57,21 +57,26 @@ def change(tx: Transaction, game_id: str, player_id: int) -> tuple[Skill, Skill]
 
 def differing(tx: Transaction) -> list[int]:
     """The players whose stored ratings are not what the finished games give."""
-    stored = {(row.player_id, row.games, row.game_id): skill_of(row) for row in tx.all(Rating)}
-    true = {(player, skill.games, game): skill for game, player, skill in _replayed(tx)}
-    wrong = stored.keys() ^ true.keys()
-    wrong |= {key for key in stored.keys() & true.keys() if not _is_close(stored[key], true[key])}
-    return sorted({player for player, _, _ in wrong})
+    return _differing(tx, _replayed(tx))
 
 
 def rebuild(tx: Transaction) -> list[int]:
     """Rate every finished game again. Gives the players for whom that changed anything."""
     tx.take_turns(_LOCK)
-    if changed := differing(tx):
+    replayed = list(_replayed(tx))
+    if changed := _differing(tx, replayed):
         tx.delete(Rating)
-        for game, player, skill in _replayed(tx):
+        for game, player, skill in replayed:
             tx.insert(Rating, player_id=player, game_id=game, **skill._asdict())
     return changed
+
+
+def _differing(tx: Transaction, replayed: Iterable[tuple[str, int, Skill]]) -> list[int]:
+    stored = {(row.player_id, row.games, row.game_id): skill_of(row) for row in tx.all(Rating)}
+    true = {(player, skill.games, game): skill for game, player, skill in replayed}
+    wrong = stored.keys() ^ true.keys()
+    wrong |= {key for key in stored.keys() & true.keys() if not _is_close(stored[key], true[key])}
+    return sorted({player for player, _, _ in wrong})
 
 
 def _latest(tx: Transaction, player_id: int) -> Skill:

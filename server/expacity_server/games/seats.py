@@ -150,8 +150,7 @@ def resign(match: Match, player: Player) -> Phrase:
         return Phrase("You keep your win in {game}, and a bot finishes for you.", game=match.id)
     ending = endings(match, seat).get("resign")
     match.append([events.Resigned(seat.number)], "player")
-    match.tx.update(seat, **NO_ORDERS | {"bot": STAND_IN, "wants_cancel": False})
-    match.tx.update(seat, forfeited=True)
+    match.tx.update(seat, **NO_ORDERS | {"bot": STAND_IN, "wants_cancel": False, "forfeited": True})
     withdraw_offer(match, player)
     league_games.tell_organiser(match.tx, match.league, kinds.SeatVacated(), player)
     if ending:

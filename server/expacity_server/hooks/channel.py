@@ -33,6 +33,7 @@ LONGEST_PAUSE = HOUR
 
 _NO_ANSWER = Phrase("its server did not answer")
 _MOST_READ = 2000
+_USER_AGENT = f"Expacity/{version('expacity')}"
 
 logger = logging.getLogger(__name__)
 logging.getLogger("urllib3").setLevel(logging.ERROR)  # Its warnings quote the URL.
@@ -118,7 +119,7 @@ class HookChannel(Channel[Draft]):
             params={
                 key: it for key, it in request.query.items() if f"{key}=" not in draft.hook.url
             },
-            headers={"User-Agent": f"Expacity/{version('expacity')}", **request.headers},
+            headers={"User-Agent": _USER_AGENT, **request.headers},
             auth=lambda prepared: prepared,  # Or the host's .netrc would sign it.
             allow_redirects=False,
             timeout=TIMEOUT,

@@ -1,5 +1,8 @@
 """Reminders of turns and invitations, and the expiry of invitations."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from sqlmodel import col
 
 from ..clubs import lobby as league_lobby
@@ -11,32 +14,45 @@ from ..store.tables import Game, League
 from .deadlines import is_time_kept
 from .due import isolated, next_due
 
+Row = TypeVar("Row", Game, League)
+
 
 def remind_one(host: Host) -> bool:
     """Attend to one game whose `remind_at` has come. False when there is none."""
-    with host.read() as tx:
-        if not _next(tx):
-            return False
-    with host.write() as tx:
-        if game := _next(tx):
-            with isolated(tx, game, "remind_at"):
-                match = Match(tx, game)
-                if match.table.status == "waiting":
-                    lobby.attend(match)
-                else:
-                    clocks.remind(match)
-    return game is not None
+    return _attend_to_one(host, _next_game, _remind)
 
 
 def attend_to_league(host: Host) -> bool:
     """The same for the invitations of one league."""
+    return _attend_to_one(host, _next_league, _remind_league)
+
+
+def _attend_to_one(
+    host: Host,
+    find: Callable[[Transaction], Row | None],
+    attend: Callable[[Transaction, Row], None],
+) -> bool:
+    """A reader looks first, so that an idle tick takes no write lock."""
     with host.read() as tx:
-        if not _next_league(tx):
+        if not find(tx):
             return False
     with host.write() as tx:
-        if league := _next_league(tx):
-            league_lobby.attend(Season.load(tx, league.id))
-    return league is not None
+        if row := find(tx):
+            attend(tx, row)
+    return row is not None
+
+
+def _remind(tx: Transaction, game: Game) -> None:
+    with isolated(tx, game, "remind_at"):
+        match = Match(tx, game)
+        if match.table.status == "waiting":
+            lobby.attend(match)
+        else:
+            clocks.remind(match)
+
+
+def _remind_league(tx: Transaction, league: League) -> None:
+    league_lobby.attend(Season.load(tx, league.id))
 
 
 def _next_league(tx: Transaction) -> League | None:
@@ -45,7 +61,7 @@ def _next_league(tx: Transaction) -> League | None:
     return found[0] if found and is_time_kept(tx) else None
 
 
-def _next(tx: Transaction) -> Game | None:
+def _next_game(tx: Transaction) -> Game | None:
     """Nothing is due in an outage.
 
     A reminder would come early and with a deadline that is past. An invitation would expire while

@@ -32,7 +32,7 @@ def question(scene: Scene, report: Answer) -> Iterator[Block]:
 
 
 def verdict(scene: Scene, report: Answer) -> Phrase:
-    if report.error and scene.league and not scene.view:
+    if report.error and scene.is_of_league:
         return Phrase("Your reply was refused")
     if report.error:
         return Phrase("Only a part was played") if report.applied else what_stands(0)

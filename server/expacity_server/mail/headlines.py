@@ -78,7 +78,7 @@ def answer(scene: Scene, report: kinds.Answer, view: ViewDoc | None) -> Headline
         if not view["you"]:
             state = Phrase("Will you step in? Please tell us")
         return _plain(scene, state, Phrase("We could not be sure from your answer."))
-    if scene.league and not view:
+    if scene.is_of_league:
         news = Phrase("nothing was changed") if report.error else _outcome(scene, report)
         question = Phrase("will you play? Please tell us")
         return _of_league(scene, question if report.asks_to_join else news)

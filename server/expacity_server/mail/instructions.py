@@ -141,7 +141,7 @@ def crib(scene: Scene) -> Iterator[Block]:
     """The orders in brief, for a beginner or after a refusal; with `help`, every word too."""
     if not (scene.deadline or wants_help(scene)):
         return
-    if scene.league and not scene.view:
+    if scene.is_of_league:
         yield from (Heading(Phrase("What you can reply")), *league_words(scene))
         yield from (it for it in samples.WITHOUT_A_GAME if it is not samples.STANDINGS)
         return

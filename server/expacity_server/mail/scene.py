@@ -91,6 +91,11 @@ class Scene:
     def league_id(self) -> str:
         return self.league["id"] if self.league else ""
 
+    @property
+    def is_of_league(self) -> bool:
+        """Whether the mail shows a league, and no game."""
+        return bool(self.league and not self.view)
+
     @cached_property
     def shown_league(self) -> LeagueDoc:
         assert self.league

@@ -17,6 +17,7 @@ from ..refusals import concerning
 from ..store.tables import Player
 from . import cookies, previews
 from .entrance import GONE, end_session
+from .links import choice_screen
 from .lists import game_options
 from .routing import Context, Screen, Visit, form, go_to, page, sign_in_screen
 from .seats import entropy_of, welcome
@@ -142,12 +143,8 @@ def league_link(visit: Visit) -> Screen | Response:
     if here.id == invitee.id or (member is None and season.member_of(here)):
         return _back(season)
     can_join = member and member.state != "joined" and not lobby.why_not_join(season)
-    context = {
-        "other": invitee.email if players.is_guest(invitee) else invitee.name,
-        "take": link("join_by_league_link", **visit.path) if can_join else None,
-        "switch": link("switch_to_league_link", **visit.path),
-    }
-    return Screen("choice.html", context)
+    take = link("join_by_league_link", **visit.path) if can_join else None
+    return choice_screen(invitee, take, link("switch_to_league_link", **visit.path))
 
 
 @form("/leagues/<league>/link/<secret>/switch", league_link)

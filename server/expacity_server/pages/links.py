@@ -122,9 +122,13 @@ def _choice_of_account(visit: Visit, here: Player) -> Screen | Response:
     seat = match.seat_of(invitee)
     is_invited = seat and seat.state == "invited" and match.table.status == "waiting"
     can_join = (is_invited or match.offered_to(invitee)) and not match.seat_of(here)
-    other = invitee.email if players.is_guest(invitee) else invitee.name
     take = link("join_by_game_link", **visit.path) if can_join else None
-    switch = link("switch_to_link", **visit.path)
+    return choice_screen(invitee, take, link("switch_to_link", **visit.path))
+
+
+def choice_screen(invitee: Player, take: str | None, switch: str) -> Screen:
+    """For a link to another account than the one signed in. `take` and `switch` are its forms'."""
+    other = invitee.email if players.is_guest(invitee) else invitee.name
     return Screen("choice.html", {"other": other, "take": take, "switch": switch})
 
 

@@ -1,6 +1,5 @@
 """A league up to its start, and its next season."""
 
-import threading
 from base64 import b64encode
 
 import pytest
@@ -11,6 +10,7 @@ from expacity_server.store.tables import Player
 from expacity_server.times import DAY
 from tests.support.hamlet import code_of, verified
 from tests.support.leagues import NAMES, TINY, invite, league, play_out
+from tests.support.processes import together
 
 
 def test_all_games_start_with_the_last_answer_in_the_order_that_their_first_event_pins(club):
@@ -54,13 +54,7 @@ def test_each_answer_can_be_given_twice_and_changed_before_the_start(club):
 
 def test_the_last_answers_racing_start_it_once(club):
     path = invite(club, *NAMES[:6])
-    answers = [
-        threading.Thread(target=club.member(name).ok, args=["POST", f"{path}/join"])
-        for name in NAMES[:6]
-    ]
-    for step in ("start", "join"):
-        for answer in answers:
-            getattr(answer, step)()
+    together(6, lambda n: club.member(NAMES[n]).ok("POST", f"{path}/join"))
     assert len(club.member("org").ok("GET", path)["games"]) == 6
 
 

@@ -1,6 +1,6 @@
 """Ratings, and a player's page."""
 
-import threading
+from functools import partial
 
 import pytest
 
@@ -12,6 +12,7 @@ from expacity_server.store.tables import Player
 from tests.server.operations.tools import sql
 from tests.support.hamlet import code_of
 from tests.support.leagues import TINY, play_out, rated_game, turn_in
+from tests.support.processes import together
 
 
 def listed(club):
@@ -101,12 +102,10 @@ def test_games_racing_to_their_ends_are_rated_in_an_order_that_can_be_repeated(c
             mover, path = club.mover(game), f"/games/{game}/orders"
             orders = {"orders": turn_in(view := mover.view(game), mover.name == "ann")}
             if view["turn"] == view["turns"]:
-                ends.append(threading.Thread(target=mover.ok, args=["POST", path], kwargs=orders))
+                ends.append(partial(mover.ok, "POST", path, **orders))
                 break
             mover.ok("POST", path, **orders)
-    for step in ("start", "join"):
-        for end in ends:
-            getattr(end, step)()
+    together(len(ends), lambda n: ends[n]())
     assert listed(club)[0][::2] == ("ann", 4)
     assert list(audit.check_ratings(club.host)) == []
 

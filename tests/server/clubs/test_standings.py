@@ -2,7 +2,6 @@
 
 import csv
 import io
-import threading
 
 import pytest
 
@@ -12,6 +11,7 @@ from expacity_server.store.tables import Player
 from expacity_server.times import DAY, HOUR
 from tests.support.hamlet import code_of, verified
 from tests.support.leagues import invite, league, play_out, turn_in
+from tests.support.processes import together
 
 
 @pytest.fixture
@@ -77,11 +77,7 @@ def test_two_last_games_racing_end_the_season_once(club, org):
     games = org.ok("GET", path)["games"]
     for game in games:
         club.member("ann").ok("POST", f"/games/{game}/cancel")
-    call = club.member("bob").ok
-    ends = [threading.Thread(target=call, args=["POST", f"/games/{it}/cancel"]) for it in games]
-    for step in ("start", "join"):
-        for end in ends:
-            getattr(end, step)()
+    together(len(games), lambda n: club.member("bob").ok("POST", f"/games/{games[n]}/cancel"))
     assert (org.ok("GET", path)["status"], len(club.mails(kind="standings"))) == ("finished", 3)
 
 

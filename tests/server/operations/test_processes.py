@@ -7,7 +7,6 @@ import signal
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
@@ -16,7 +15,7 @@ import requests
 
 from expacity_server import limits
 from expacity_server.operations.gate import MAX_BODY
-from tests.support.processes import EXPACITY, Server, until
+from tests.support.processes import EXPACITY, Server, together, until
 
 TOKEN = "a-token-for-the-scraper"
 
@@ -28,11 +27,6 @@ def cluster(server, club, tmp_path):
     url = server.env["EXPACITY_DATABASE_URL"]
     with closing(Server(tmp_path / "second", EXPACITY_DATABASE_URL=url)) as second:
         yield server.start("--workers", "2"), second.start("--no-worker")
-
-
-def together(count, act):
-    with ThreadPoolExecutor(count) as pool:
-        return list(pool.map(act, range(count)))
 
 
 def test_several_processes_behave_as_one(cluster, club):
