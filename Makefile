@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 INSTALL ?= $(VENV)/bin/pip install --quiet --disable-pip-version-check
 
-.PHONY: run tools test lint bench proof
+.PHONY: run tools test lint languages bench proof
 
 run: $(VENV)/.run  ## Play a game against a bot
 	@$(VENV)/bin/expacity demo
@@ -21,6 +21,9 @@ lint: $(VENV)/.dev  ## Check style, types and layers
 	$(VENV)/bin/mypy
 	$(VENV)/bin/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(VENV)/bin/lint-imports
+
+languages: $(VENV)/.dev  ## Extract and compile the translations; ARGS names a language to begin
+	$(VENV)/bin/python -m tests.translating $(ARGS)
 
 bench: $(VENV)/.dev  ## Measure speed and memory beside the peers; ARGS names what to measure
 	$(VENV)/bin/python -m tests.benchmarks $(ARGS)

@@ -11,6 +11,7 @@ from urllib3.exceptions import ConnectTimeoutError
 
 from expacity_engine.phrase import Joined, Phrase
 
+from . import speech
 from .failures import Failure, NotReached, NotSignedIn
 
 _AWAY = (502, 503, 504)
@@ -33,6 +34,9 @@ class Api:
         self.token = token
         self._http = requests.Session()
         self._http.auth = self._sign
+        self._http.headers.update(speech.headers())
+        self.language: str | None = None
+        """The code of the one that the latest answer came in."""
         self._is_local = urlsplit(server).hostname in _THIS_MACHINE.split(",")
 
     def close(self) -> None:
@@ -100,6 +104,9 @@ class Api:
 
     def _read(self, response: requests.Response) -> dict[str, Any]:
         server, status = self.server, response.status_code
+        self.language = response.headers.get("Content-Language")
+        if self.token and response.ok:
+            speech.follow_account(self.language)
         try:
             answer = {} if status == 204 else response.json()
         except (ValueError, RecursionError):

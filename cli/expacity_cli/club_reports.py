@@ -116,7 +116,7 @@ def hooks(answer: HooksDoc) -> list[str]:
 
 
 def _figures(
-    title: Phrase, names: Sequence[str], figures: Sequence[Mapping[Phrase, str | int]]
+    title: Phrase, names: Sequence[str], figures: Sequence[Mapping[Phrase, Text | int]]
 ) -> Iterator[Line]:
     rows: list[list[Text | int]] = [
         [name, *own.values()] for name, own in zip(names, figures, strict=True)

@@ -19,7 +19,7 @@ import typer
 
 from expacity_engine.phrase import Phrase
 
-from . import logins, screens, terminal, turns
+from . import logins, screens, speech, terminal, turns
 from .api import Api
 from .commands.options import entropy
 from .failures import Failure, NotReached, NotSignedIn
@@ -79,6 +79,7 @@ def _scratch_folder() -> Iterator[Path]:
 @contextmanager
 def _session(home: Path, bot: str, new: bool) -> Iterator[Session]:
     """A seat in the unfinished game under `home`, or in a new one."""
+    speech.insist()  # The demo's account may be from before the shell's language was changed.
     terminal.tell(Phrase("Starting a server for the demo ..."))
     with _server(home) as url, closing(Api(url)) as api:
         _sign_in(api, home / "token")

@@ -1,9 +1,10 @@
-"""What the client remembers: its server, and a token for each server that gave it one."""
+"""What the client remembers: its server, a token for each server that gave one, a language."""
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 from urllib.parse import urlsplit
 
 from platformdirs import user_config_path
@@ -20,6 +21,7 @@ class _Stored(TypedDict):
     server: str
     tokens: dict[str, str]
     earlier: dict[str, list[str]]
+    language: NotRequired[str]
 
 
 def current_server(given: str | None = None) -> str:
@@ -52,6 +54,18 @@ def forget(server: str, token: str | None) -> None:
         _write(stored)
 
 
+def remembered_language() -> str | None:
+    """A damaged file is reported where a token is needed, and not by every command."""
+    with suppress(Failure, OSError):
+        return _read().get("language")
+    return None
+
+
+def remember_language(code: str) -> None:
+    if code != remembered_language():
+        _write(_read() | {"language": code})
+
+
 def folder() -> Path:
     """Where the client keeps its files."""
     home = os.environ.get("EXPACITY_HOME")
@@ -66,7 +80,8 @@ def _read() -> _Stored:
     try:
         data = json.loads(_path().read_bytes())
         tokens = {server: str(token) for server, token in data["tokens"].items()}
-        return {"server": str(data["server"]), "tokens": tokens, "earlier": dict(data["earlier"])}
+        stored = _Stored(server=str(data["server"]), tokens=tokens, earlier=dict(data["earlier"]))
+        return stored | {"language": str(data["language"])} if "language" in data else stored
     except FileNotFoundError:
         return {"server": DEFAULT_SERVER, "tokens": {}, "earlier": {}}
     except (ValueError, LookupError, TypeError, AttributeError):

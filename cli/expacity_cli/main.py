@@ -12,29 +12,29 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import ENGLISH, Phrase
 
-from . import terminal
+from . import speech, terminal
 from .failures import Failure
 
 COMMANDS = {
-    "Learn": {"demo": "demo", "commands.rules": "rules cards"},
-    "Look": {"commands.views": "games board log legal hint wait"},
-    "Move": {"commands.orders": "next play zone build take roof claim end keep undo plan"},
-    "Start a game": {"commands.lobby": "new join decline replace start rematch"},
-    "At the table": {
+    Phrase("Learn"): {"demo": "demo", "commands.rules": "rules cards"},
+    Phrase("Look"): {"commands.views": "games board log legal hint wait"},
+    Phrase("Move"): {"commands.orders": "next play zone build take roof claim end keep undo plan"},
+    Phrase("Start a game"): {"commands.lobby": "new join decline replace start rematch"},
+    Phrase("At the table"): {
         "commands.talk": "talk notes",
         "commands.account": "vacation",
         "commands.seats": "mute unmute back hand-over resign cancel",
     },
-    "With your club": {"commands.leagues": "league", "commands.clubs": "ratings hooks"},
-    "Check a game": {"commands.records": "export verify"},
-    "Try bots and cards": {"commands.arena": "arena balance"},
-    "Your account": {
+    Phrase("With your club"): {"commands.leagues": "league", "commands.clubs": "ratings hooks"},
+    Phrase("Check a game"): {"commands.records": "export verify"},
+    Phrase("Try bots and cards"): {"commands.arena": "arena balance"},
+    Phrase("Your account"): {
         "commands.access": "signup confirm login logout tokens",
         "commands.account": "set account",
     },
-    "Host a server": {"hosting": "init serve worker admin"},
+    Phrase("Host a server"): {"hosting": "init serve worker admin"},
 }
 """Under each heading of the help, the modules and their commands.
 
@@ -47,7 +47,9 @@ _MODULES = {
     for module, names in section.items()
     for name in names.split()
 }
-_ALIASES = {"done": "end"}
+IN_ENGLISH = ("hosting", "commands.arena")
+"""The modules for hosts and for bots' authors."""
+_ALIASES = {"done": "end", "say": "talk", "note": "notes"}
 _TAKE_PROSE = ("play", "plan", "talk", "notes")
 _BULLETED = re.compile(r"-(?!-)\S*\s")
 _STYLE: dict[str, Any] = {
@@ -72,7 +74,11 @@ class _Commands(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         """A text that opens with a dash for a bullet gets a space first, lest it be an option."""
-        args = [_ALIASES.get(args[0], args[0]), *args[1:]]
+        name = terminal.language.read_word(args[0]) or args[0]
+        name = _ALIASES.get(name, name)
+        args = [name if name in _MODULES else args[0], *args[1:]]
+        if _MODULES.get(args[0]) in IN_ENGLISH:
+            terminal.language = ENGLISH
         if args[0] in _TAKE_PROSE:
             args = [f" {word}" if _BULLETED.match(word) else word for word in args]
         return super().resolve_command(ctx, args)
@@ -81,7 +87,7 @@ class _Commands(TyperGroup):
         for title, section in COMMANDS.items():
             names = " ".join(section.values()).split()
             rows = [(f"{n:<9}", self.get_command(ctx, n).get_short_help_str(66)) for n in names]
-            with formatter.section(title):
+            with formatter.section(terminal.words(title)):
                 formatter.write_dl(rows)
 
 
@@ -128,6 +134,11 @@ def run(arguments: list[str]) -> int:
     root.params[:0] = shared_options()
     _spare_pydantic(root)
     try:
+        speech.begin()
+        if terminal.language is not ENGLISH:
+            from .usage import run_translated
+
+            return run_translated(root, arguments, session)
         root.main(arguments, prog_name="expacity", obj=session)
     except SystemExit as done:
         if isinstance(done.code, str):
@@ -186,6 +197,10 @@ def _load(name: str) -> Any:
         for each in (command, *getattr(command, "commands", {}).values()):
             each.params += shared_options()
             _spare_pydantic(each)
+    if terminal.language is not ENGLISH:
+        from .usage import translate
+
+        translate(command, is_brief=module in IN_ENGLISH)
     return command
 
 

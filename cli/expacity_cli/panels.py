@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from expacity_engine.board import MARKS, Row, Span, flow, mark
-from expacity_engine.phrase import Joined, Phrase, Plural, Text
+from expacity_engine.phrase import Card, Joined, Phrase, Plural, Text, Typed
 from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position
 
 from . import screens
@@ -63,7 +63,7 @@ def the_table(view: ViewDoc) -> Iterator[Panel]:
         return
     scores = of_entries(Rank.SCORES, [_score(view, player) for player in view["players"]])
     yield scores._replace(short=[_all_scores(view)]) if len(scores.full) > 1 else scores
-    if goals := [(goal["id"], cards.tally(goal["counts"])) for goal in view["goals"]]:
+    if goals := [(Card(goal["id"]), cards.tally(goal["counts"])) for goal in view["goals"]]:
         full: list[Text] = [position.GOALS, *table(goals, "  ")]
         short = Joined(", ", (_lead(view, goal) for goal in view["goals"]))
         yield panel(Rank.OUTLOOK, _labelled(Phrase("Goals"), short), full)
@@ -84,7 +84,7 @@ def yours(view: ViewDoc) -> Iterator[Panel]:
         yield panel(Rank.OWN, _labelled(position.YOUR_ROOFS, cards.roofs_in_brief(you["roofs"])))
     if you["contracts"]:
         nearest = sorted(you["contracts"], key=lambda card: card["need"] - card["have"])
-        held = (cards.remarked(c["id"], cards.contract_progress(c)) for c in nearest)
+        held = (cards.remarked(Card(c["id"]), cards.contract_progress(c)) for c in nearest)
         full: list[Text] = [
             position.YOUR_CONTRACTS,
             *table(map(screens.contract, you["contracts"]), "  "),
@@ -120,13 +120,13 @@ def _step(view: ViewDoc, you: YouDoc, legal: Sequence[str]) -> Text:
             "{n} action, of {orders}",
             "{n} actions, of {orders}",
             view["actions_left"],
-            orders=", ".join(ways),
+            orders=Joined(", ", map(Typed, ways)),
         )
     if view["phase"] != "completion":
         return you["next"] or ""
     roofs = (f"roof {roof['at']} ({roof['points']})" for roof in you["roofs"] if roof["ready"])
     claims = (f"claim {c['id']} ({c['points']})" for c in you["contracts"] if c["claimable"])
-    return ", ".join([*claims, *roofs, "end"])
+    return Joined(", ", map(Typed, [*claims, *roofs, "end"]))
 
 
 def _score(view: ViewDoc, player: PlayerDoc) -> Row:
@@ -155,7 +155,7 @@ def _lead(view: ViewDoc, goal: GoalDoc) -> str:
     """As in "most-floors ●■12"."""
     best = max(goal["counts"].values())
     leaders = (MARKS[p["seat"]] for p in view["players"] if goal["counts"][p["name"]] == best > 0)
-    return f"{goal['id']} {''.join(leaders)}{best}"
+    return f"{words(Card(goal['id']))} {''.join(leaders)}{best}"
 
 
 def _labelled(label: Text, text: Text) -> Phrase:

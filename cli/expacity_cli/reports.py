@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from expacity_engine.phrase import Joined, Phrase
+from expacity_engine.phrase import Joined, Phrase, Typed
 from expacity_engine.wording import amounts, full_stop, outlook
 from expacity_engine.wording.cards import tally
 from expacity_engine.wording.turns import taken_over, what_stands
 
 from . import screens
-from .terminal import Line, heading, table, wrapped
+from .terminal import Line, heading, table, words, wrapped
 
 if TYPE_CHECKING:
     from expacity_engine.api_documents import EventsDoc, HintsDoc, PlayedDoc
@@ -82,14 +82,14 @@ def log(answer: EventsDoc, last: int | None = None) -> Iterator[Line]:
 def hints(answer: HintsDoc) -> Iterator[Line]:
     """Each hint's orders on a line of their own, never wrapped, so that they can be pasted."""
     for hint in answer["hints"]:
-        yield heading(hint["orders"])
+        yield heading(hint.get("typed", hint["orders"]))
         why = Joined(": ", [amounts.points(hint["points"]), hint["reason"]])
         yield from wrapped([why], "  # ", first="  # ")
 
 
 def options(orders: list[str]) -> list[str]:
     """Legal orders in few lines: those that differ only in their last word share one."""
-    lines = []
+    lines, orders = [], [words(Typed(order)) for order in orders]
     for stem, group in groupby(orders, lambda order: order.rpartition(" ")[0] or order):
         endings = [order.removeprefix(stem) for order in group]
         lines.append(stem + " /".join(endings))
@@ -99,7 +99,7 @@ def options(orders: list[str]) -> list[str]:
 def cards(answer: CardsDoc) -> Iterator[Line]:
     """Every card of a rule set."""
     modifiers = [
-        (m["id"], m["tiles"], f"{m['residential']:+}", f"{m['commercial']:+}")
+        (m.get("name", m["id"]), m["tiles"], f"{m['residential']:+}", f"{m['commercial']:+}")
         for m in answer["modifiers"]
     ]
     yield heading(Phrase("Cards of the set '{name}'", name=answer["name"]))
@@ -109,5 +109,5 @@ def cards(answer: CardsDoc) -> Iterator[Line]:
         (Phrase("Goal"), Phrase("counts"), answer["goals"]),
         (Phrase("Contract"), Phrase("condition"), answer["contracts"]),
     ):
-        rows = [(card["id"], card["points"], card["text"]) for card in kind]
+        rows = [(card.get("name", card["id"]), card["points"], card["text"]) for card in kind]
         yield from ("", *table([(title, Phrase("points"), text), *rows]))

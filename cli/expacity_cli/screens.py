@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from expacity_engine.board import LETTERS, Span, layout, mark
 from expacity_engine.phases import PHASE_NAMES
-from expacity_engine.phrase import Joined, Listed, Moment, Phrase, Text
+from expacity_engine.phrase import Card, Joined, Listed, Moment, Phrase, Text, Typed
 from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position
 
 from . import terminal
@@ -134,7 +134,10 @@ def _lobby(view: ViewDoc) -> Iterator[Phrase]:
 def _goals(view: ViewDoc) -> Iterator[Line]:
     if view["goals"]:
         yield heading(position.GOALS)
-    rows = ((g["id"], amounts.points(g["points"]), cards.tally(g["counts"])) for g in view["goals"])
+    rows = (
+        (Card(g["id"]), amounts.points(g["points"]), cards.tally(g["counts"]))
+        for g in view["goals"]
+    )
     yield from table(rows, "  ")
 
 
@@ -178,15 +181,17 @@ def _holdings(view: ViewDoc, you: YouDoc) -> Iterator[Line]:
 def choices(view: ViewDoc, you: YouDoc, *, wrap: bool = True) -> list[str]:
     """The orders between which the player must now choose, each with what it is worth."""
     if you["offered"]:
-        rows = [(f"keep {n}", *contract(card)) for n, card in enumerate(you["offered"], 1)]
+        rows = [(Typed(f"keep {n}"), *contract(card)) for n, card in enumerate(you["offered"], 1)]
         return table(rows, "  ", wrap=wrap)
     if you["offer"]:
-        return table(((f"keep {n}", _tile(view, t)) for n, t in enumerate(you["offer"], 1)), "  ")
+        return table(
+            ((Typed(f"keep {n}"), _tile(view, t)) for n, t in enumerate(you["offer"], 1)), "  "
+        )
     if view["phase"] != "completion":
         return []
-    roofs = [(f"roof {roof['at']}", roof["text"]) for roof in you["roofs"] if roof["ready"]]
+    roofs = [(Typed(f"roof {roof['at']}"), roof["text"]) for roof in you["roofs"] if roof["ready"]]
     claims = [
-        (f"claim {card['id']}", amounts.points(card["points"]))
+        (Typed(f"claim {card['id']}"), amounts.points(card["points"]))
         for card in you["contracts"]
         if card["claimable"]
     ]
@@ -197,5 +202,5 @@ def _tile(view: ViewDoc, tile: str) -> Text:
     return cards.tile_in_brief(tile, view["modifiers"].get(tile))
 
 
-def contract(card: ContractDoc) -> tuple[str, int, Text]:
-    return card["id"], card["points"], cards.contract_with_progress(card)
+def contract(card: ContractDoc) -> tuple[Text, int, Text]:
+    return Card(card["id"]), card["points"], cards.contract_with_progress(card)

@@ -158,7 +158,7 @@ def make_sure(yes: bool, consequence: Phrase) -> None:
     if not terminal.attended():
         raise WrongUsage(Joined(" ", [consequence, Phrase("Add --yes to go ahead.")]))
     terminal.tell(consequence)
-    if not typer.confirm(terminal.words(Phrase("Go ahead?")), err=True):
+    if not _agrees():
         raise Failure(Phrase("Nothing was changed."))
 
 
@@ -167,6 +167,15 @@ def shared_options() -> list[Any]:
     holder = typer.Typer(add_completion=False, rich_markup_mode=None)
     holder.command()(_shared)
     return get_command(holder).params
+
+
+def _agrees() -> bool:
+    language = terminal.language
+    answer = typer.prompt(
+        terminal.words(Phrase("Go ahead? [y/N]")), "", show_default=False, err=True
+    )
+    said = answer.strip().lower()
+    return bool(said) and any(yes.startswith(said) for yes in ("yes", *language.forms("yes")))
 
 
 def _note(ctx: typer.Context, param: typer.CallbackParam, value: str | bool | None) -> None:

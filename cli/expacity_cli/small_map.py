@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from expacity_engine.board import FREE, LAST, LETTERS, MARKS, Row, Span, Style, labels, values
 from expacity_engine.cards import CITY_HALL, RESIDENTIAL
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Card, Phrase
 from expacity_engine.places import coordinates, place_at
 
+from . import terminal
 from .terminal import words
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class SmallMap:
         self.columns = range(min(easts), max(easts) + 1)[:room]
         self.size = min(room // len(self.columns), ROOMY)
         self.face = self.size - (self.size >= READABLE)
-        self.labels = labels(position["modifiers"], self.face)
+        self.labels = labels(position["modifiers"], self.face, terminal.language)
         self.has_right_labels = self.size * len(self.columns) + self.margin <= room
         self.height = len(self.rows) + 1
 
@@ -59,10 +60,10 @@ class SmallMap:
             [Span(words(Phrase("{sign} last moves", sign=LAST)))],
             *(
                 [Span(label, "modifier"), Span(f"{name.removeprefix(label)} {values(adds)}")]
-                if name.startswith(label := self.labels[name])
+                if (name := words(Card(tile))).startswith(label := self.labels[tile])
                 else [Span(label, "modifier"), Span(f"={name} {values(adds)}")]
-                for name, adds in modifiers.items()
-                if name in laid
+                for tile, adds in modifiers.items()
+                if tile in laid
             ),
         ]
 

@@ -94,7 +94,10 @@ class ViewDoc(PositionDoc):
 
 
 class HintDoc(TypedDict):
+    """`orders` has the strict form, and `typed` is the same in the reader's language."""
+
     orders: str
+    typed: NotRequired[str]
     points: int
     reason: str
 
@@ -158,9 +161,11 @@ class PlanDoc(TypedDict):
     """`orders` is null without a plan. `least` is what its roofs must score, if it is guarded.
 
     `lapsed` says why your latest plan did not finish its turn, until you next move or plan.
+    `typed` is `orders` in the reader's language.
     """
 
     orders: str | None
+    typed: NotRequired[str | None]
     turn: int | None
     least: dict[str, int]
     warning: str | None
@@ -197,6 +202,7 @@ class MeDoc(TypedDict):
     autokeep: bool
     mail: str
     receipts: bool
+    language: str
     timezone: str
     quiet: str
     discord: str | None

@@ -64,13 +64,15 @@ class Span(NamedTuple):
 Row = list[Span]
 
 
-def labels(modifiers: Iterable[str], length: int = 4) -> dict[str, str]:
+def labels(
+    modifiers: Iterable[str], length: int = 4, language: Language = ENGLISH
+) -> dict[str, str]:
     """A different label of at most `length` characters for each modifier's id."""
-    ids = sorted(modifiers)
-    found = {name: name for name in ids if len(name) <= length}
-    for name in ids:
-        if name not in found:
-            found[name] = next(x for x in _short_forms(name, length) if x not in found.values())
+    names = {tile: language.card(tile) for tile in sorted(modifiers)}
+    found = {tile: name for tile, name in names.items() if len(name) <= length}
+    for tile, name in names.items():
+        if tile not in found:
+            found[tile] = next(x for x in _short_forms(name, length) if x not in found.values())
     return found
 
 
@@ -116,8 +118,9 @@ class _Grid:
     """The city with tiles `size` characters wide. A column grows for a face that needs it."""
 
     def __init__(self, position: PositionDoc, size: int, language: Language) -> None:
-        short = labels(position["modifiers"], min(size, 4))
-        self.labels = {name: name if len(name) <= size else short[name] for name in short}
+        short = labels(position["modifiers"], min(size, 4), language)
+        names = {tile: language.card(tile) for tile in short}
+        self.labels = {it: name if len(name) <= size else short[it] for it, name in names.items()}
         self.faces = {
             coordinates(tile["at"]): _face(position, tile, self.labels, size, language)
             for tile in position["tiles"]
@@ -236,9 +239,9 @@ def _legend(
     laid = {tile["tile"] for tile in position["tiles"]}
     owners = [[mark(each["seat"]), Span(f" = {each['name']}")] for each in position["players"]]
     abbreviations = [
-        [Span(label, "modifier"), Span(f" = {name}")]
-        for name, label in names.items()
-        if name in laid and label != name
+        [Span(label, "modifier"), Span(f" = {language.card(tile)}")]
+        for tile, label in names.items()
+        if tile in laid and label != language.card(tile)
     ]
     if is_brief:
         return owners + abbreviations
@@ -271,7 +274,7 @@ def flow(items: Sequence[Row], width: int, gap: int = 3) -> Iterator[Row]:
 
 
 def _short_forms(name: str, length: int) -> Iterator[str]:
-    """Ever less telling abbreviations of an id."""
+    """Ever less telling abbreviations of a name."""
     letters = name.replace("-", "")
     yield letters[:length]
     yield from (letters[: length - 1] + letter for letter in reversed(letters[length - 1 :]))

@@ -93,6 +93,11 @@ class RuleSet:
         return tuple(sorted(lots + others))
 
     @cached_property
+    def ids(self) -> frozenset[str]:
+        """Those of what can be drawn, and so be named in an order."""
+        return frozenset([*self.modifiers, *self.contracts])
+
+    @cached_property
     def turns(self) -> int:
         """How many turns a game has: one for each tile."""
         return len(self.tiles)

@@ -38,9 +38,7 @@ def _task(verb: Verb, buildings: Phrase) -> Phrase:
 
 
 def _buildings(rules: RuleSet, need: Need) -> Phrase:
-    some = _sort(need)
-    if need.height:
-        some = Phrase("{buildings} of height {height}", buildings=some, height=need.height)
+    some = _of_a_height(need) if need.height else _of_any_height(need)
     match need.shape:
         case "line":
             some = Phrase("{buildings} in a line", buildings=some)
@@ -53,7 +51,7 @@ def _buildings(rules: RuleSet, need: Need) -> Phrase:
     return Phrase("{buildings} next to {tiles}", buildings=some, tiles=_neighbours(rules, need))
 
 
-def _sort(need: Need) -> Phrase:
+def _of_any_height(need: Need) -> Phrase:
     n = need.count
     if need.verb == "unfinished":
         return {
@@ -68,11 +66,48 @@ def _sort(need: Need) -> Phrase:
     }[need.type]
 
 
+def _of_a_height(need: Need) -> Phrase:
+    """Whole templates, since a language may put the height between the number and the noun."""
+    n, height = need.count, need.height
+    if need.verb == "unfinished":
+        return {
+            "building": Plural(
+                "an unfinished building of height {height}",
+                "{n} unfinished buildings of height {height}",
+                n,
+                height=height,
+            ),
+            "home": Plural(
+                "an unfinished home of height {height}",
+                "{n} unfinished homes of height {height}",
+                n,
+                height=height,
+            ),
+            "office": Plural(
+                "an unfinished office of height {height}",
+                "{n} unfinished offices of height {height}",
+                n,
+                height=height,
+            ),
+        }[need.type]
+    return {
+        "building": Plural(
+            "a building of height {height}", "{n} buildings of height {height}", n, height=height
+        ),
+        "home": Plural(
+            "a home of height {height}", "{n} homes of height {height}", n, height=height
+        ),
+        "office": Plural(
+            "an office of height {height}", "{n} offices of height {height}", n, height=height
+        ),
+    }[need.type]
+
+
 def _neighbours(rules: RuleSet, need: Need) -> Phrase:
     modifier = rules.modifiers.get(need.next_to)
     noun = (modifier and modifier.name) or need.next_to
     if need.sides == 1 and need.next_to == CITY_HALL:
-        return Phrase("City Hall")
+        return Phrase("{landmark}", landmark=Phrase("City Hall"))  # For a language's article.
     if need.sides == 1 and modifier and modifier.tiles == 1:
         return Phrase("the {tile}", tile=_STANDARD_NOUNS.get(noun, noun))
     one, counted = _kinds(need.sides).get(need.next_to) or _named(noun, need.sides)

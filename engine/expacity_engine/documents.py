@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from . import limits, outlook
 from .cards import LOTS, Contract, Goal, HeightCap, RuleSet
@@ -138,13 +138,17 @@ class PositionDoc(TypedDict):
 
 
 class CardDoc(TypedDict):
+    """`name` is what the reader's language calls it. In English, that is its id."""
+
     id: str
+    name: NotRequired[str]
     points: int
     text: str
 
 
 class ModifierDoc(ValuesDoc):
     id: str
+    name: NotRequired[str]
     tiles: int
 
 
@@ -201,20 +205,25 @@ def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH)
 
 def describe_cards(rules: RuleSet, language: Language = ENGLISH) -> CardsDoc:
     """Every card of a rule set as plain data."""
+    language = language.beside(rules.ids)
+
+    def card(it: Goal | Contract, text: str) -> CardDoc:
+        return {"id": it.id, "name": language.card(it.id), "points": it.points, "text": text}
+
     return {
         "name": rules.name,
         "modifiers": [
-            {"id": m.id, "tiles": m.tiles, "residential": m.residential, "commercial": m.commercial}
+            {
+                "id": m.id,
+                "name": language.card(m.id),
+                "tiles": m.tiles,
+                "residential": m.residential,
+                "commercial": m.commercial,
+            }
             for m in rules.modifiers.values()
         ],
-        "goals": [
-            {"id": goal.id, "points": goal.points, "text": language.say(MEASURES[goal.counts])}
-            for goal in rules.goals.values()
-        ],
-        "contracts": [
-            {"id": card.id, "points": card.points, "text": _condition(rules, card, language)}
-            for card in rules.contracts.values()
-        ],
+        "goals": [card(it, language.say(MEASURES[it.counts])) for it in rules.goals.values()],
+        "contracts": [card(it, _condition(rules, it, language)) for it in rules.contracts.values()],
     }
 
 

@@ -1,9 +1,9 @@
 """The ways in which the engine says no."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
-from .phrase import Phrase, Text, WordedError
+from .phrase import Phrase, Text, Typed, WordedError
 
 
 class OrderError(WordedError):
@@ -16,7 +16,7 @@ class OrderError(WordedError):
 
     def __init__(self, order: object, reason: Text) -> None:
         self.order, self.why = str(order), reason
-        super().__init__(about(self.order, reason) if order else reason)
+        super().__init__(about(Typed(self.order), reason) if order else reason)
 
     @property
     def reason(self) -> str:
@@ -71,10 +71,12 @@ def excerpt(text: object, length: int = 40) -> str:
     return shown + "..." if len(whole) > length else shown
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> Phrase | None:
+def did_you_mean(
+    word: str, choices: Iterable[str], shown: Callable[[str], Text] = str
+) -> Phrase | None:
     """A suggestion to append to a message, with its "; ", or None when no choice is close."""
     close = closest(word, choices)
-    return Phrase("; did you mean '{choice}'?", choice=close) if close else None
+    return Phrase("; did you mean '{choice}'?", choice=shown(close)) if close else None
 
 
 def closest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from .cards import COMMERCIAL, LOTS, RESIDENTIAL, RuleSet
 from .errors import Unreadable, did_you_mean, excerpt
 from .orders import ALL, BEST, Build, Claim, End, Keep, Order, Roof, Take, Undo, Zone
-from .phrase import Joined, Phrase
+from .phrase import Card, Joined, Phrase, Typed
 from .places import Place, read_place
 
 MAX_WISHES = 20
@@ -36,7 +36,9 @@ def read_order(phrase: str, rules: RuleSet | None = None) -> Order:
         return _order(phrase, rules)
     except Unreadable:
         if second := _second_verb(phrase):
-            advice = Phrase("put ';' or a new line between orders, as before '{verb}'", verb=second)
+            advice = Phrase(
+                "put ';' or a new line between orders, as before '{verb}'", verb=Typed(second)
+            )
             raise Unreadable(excerpt(phrase), advice) from None
         raise
 
@@ -82,9 +84,9 @@ def _order(phrase: str, rules: RuleSet | None) -> Order:
             raise Unreadable(excerpt(phrase), Phrase("write {usage}", usage=USAGE[verb]))
         case words:
             verb = words[0] if words else ""
-            fault = Phrase("'{word}' is not an order", word=excerpt(verb))
-            hint = did_you_mean(verb, USAGE) or Phrase(
-                "; the orders are {verbs}", verbs=", ".join(USAGE)
+            fault = Phrase("'{word}' is not an order", word=Typed(excerpt(verb)))
+            hint = did_you_mean(verb, USAGE, Typed) or Phrase(
+                "; the orders are {verbs}", verbs=Joined(", ", map(Typed, USAGE))
             )
             raise Unreadable(excerpt(phrase), Joined("", [fault, hint]))
 
@@ -108,20 +110,20 @@ def _id(
     if _WORD.fullmatch(word) and (known is None or word in known):
         return word
     usage = Phrase("; write {usage}", usage=USAGE[phrase.split()[0]])
-    hint = did_you_mean(word, known or ()) or usage
+    hint = did_you_mean(word, known or (), Card) or usage
     raise Unreadable(excerpt(phrase), Joined("", [missing(excerpt(word)), hint]))
 
 
 def _no_tile(word: str) -> Phrase:
-    return Phrase("there is no tile '{word}'", word=word)
+    return Phrase("there is no tile '{word}'", word=Card(word))
 
 
 def _no_contract(word: str) -> Phrase:
-    return Phrase("there is no contract '{word}'", word=word)
+    return Phrase("there is no contract '{word}'", word=Card(word))
 
 
 def _no_card(word: str) -> Phrase:
-    return Phrase("there is no tile or contract '{word}'", word=word)
+    return Phrase("there is no tile or contract '{word}'", word=Card(word))
 
 
 def _wishes(phrase: str, words: list[str], rules: RuleSet | None) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from .cards import COMMERCIAL, LOTS, RESIDENTIAL
 from .city import City, buildings
-from .phrase import Phrase, Plural
+from .phrase import Card, Phrase, Plural
 from .places import Place, neighbours
 from .state import Table
 
@@ -37,7 +37,9 @@ def unfinished(city: City, seat: int) -> list[Place]:
 
 def why_not_zone(city: City, at: Place) -> Phrase | None:
     if at in city:
-        return Phrase("a tile ({tile}) already lies there; pick a free place", tile=city[at].tile)
+        return Phrase(
+            "a tile ({tile}) already lies there; pick a free place", tile=Card(city[at].tile)
+        )
     if not any(near in city for near in neighbours(at)):
         return Phrase("a tile must share an edge with another; pick a free place next to the city")
     return None
@@ -61,7 +63,8 @@ def why_not_build(table: Table, seat: int, at: Place) -> Phrase | None:
         return Phrase("no tile lies there; build on an empty lot or your own unfinished building")
     if site.tile not in LOTS:
         return Phrase(
-            "nothing is built on the {tile}; pick a residential or commercial lot", tile=site.tile
+            "nothing is built on the {tile}; pick a residential or commercial lot",
+            tile=Card(site.tile),
         )
     if site.owner not in (None, seat):
         return _RIVALS

@@ -1,7 +1,7 @@
 """The order language: from text, as people type it, to orders and back.
 
 A text is cut into phrases here. `grammar` reads the strict forms, `loose` puts others into those,
-and `guesses` mends what neither can read.
+and `guesses` mends what neither can read. A player's own language is put into English first.
 """
 
 import re
@@ -15,13 +15,15 @@ from .grammar import MAX_WISHES, USAGE, read_order
 from .guesses import guesses
 from .loose import choice, strict_forms
 from .orders import Order
-from .phrase import Phrase
+from .phrase import ENGLISH, Language, Phrase, Typed
 
 __all__ = [
     "MAX_ORDERS",
     "MAX_TEXT",
     "MAX_WISHES",
     "USAGE",
+    "meant_in",
+    "no_order_but",
     "parse",
     "phrases",
     "read_choice",
@@ -44,14 +46,15 @@ _FLOURISH = re.compile(rf"(?:[ .!]|{_FACE}|{_EMOJI})+")
 _WINK = re.compile(r";(?=-?(?:\)|[dp]\b))")
 
 
-def parse(text: str, rules: RuleSet | None = None) -> list[Order]:
+def parse(text: str, rules: RuleSet | None = None, language: Language = ENGLISH) -> list[Order]:
     """Every order in a text. With `rules`, ids that are not in that set are unreadable too.
 
     Without them, whatever stands in the place of an id is taken for one, even `house`.
     """
-    if keep := read_choice(text, rules):
+    if keep := read_choice(text, rules, language):
         return [keep]
-    orders = [order for phrase in phrases(text) for order in read_phrase(phrase, rules)]
+    said = phrases(text, rules, language)
+    orders = [order for phrase in said for order in read_phrase(phrase, rules, language)]
     if not orders:
         raise Unreadable("", Phrase("there are no orders here; a turn starts like 'zone R N1'"))
     _check_count(len(orders))
@@ -74,14 +77,18 @@ def tidy(text: str) -> str:
     )
 
 
-def phrases(text: str) -> list[str]:
-    """The text of each order: lower case, without comments, bullets, full stops or smileys."""
-    found = [phrase for part in _parts(text) if (phrase := _BULLET.sub("", part))]
+def phrases(text: str, rules: RuleSet | None = None, language: Language = ENGLISH) -> list[str]:
+    """The text of each order: English and lower case, with no comments, bullets or smileys."""
+    found = [part for part in _parts(text) if _BULLET.sub("", part)]
     _check_count(len(found))
-    return found
+    # In another language an order may open with its number, which is then no bullet.
+    unlisted = (_BULLET.sub("", _in_english(part, rules, language)) for part in found)
+    return [_in_english(phrase, rules, language) for phrase in unlisted]
 
 
-def read_phrase(phrase: str, rules: RuleSet | None = None) -> list[Order]:
+def read_phrase(
+    phrase: str, rules: RuleSet | None = None, language: Language = ENGLISH
+) -> list[Order]:
     """The orders that one of `phrases` gives, in a strict form or a loose one."""
     try:
         return _read(phrase, rules)
@@ -90,20 +97,40 @@ def read_phrase(phrase: str, rules: RuleSet | None = None) -> list[Order]:
     if wish := choice(phrase, rules):
         why = Phrase(
             "'{word}' is not an order here; to choose from a draw, write '{order}'",
-            word=excerpt(phrase),
-            order=f"keep {wish}",
+            word=Typed(excerpt(phrase)),
+            order=Typed(f"keep {wish}"),
         )
+    elif meant := meant_in(language, phrase, rules):
+        raise Unreadable(excerpt(phrase), no_order_but(meant), meant)
     raise Unreadable(excerpt(phrase), why, None if wish else _meant(phrase, rules))
 
 
-def read_choice(text: str, rules: RuleSet | None = None) -> Order | None:
+def meant_in(language: Language, phrase: str, rules: RuleSet | None) -> str | None:
+    """The strict orders that a slip in a player's own language was probably meant as."""
+    if guess := language.guess_order(phrase, rules.ids if rules else ()):
+        with suppress(Unreadable):
+            return write(_read(guess, rules))
+    return None
+
+
+def no_order_but(meant: str) -> Phrase:
+    return Phrase("that is no order; did you mean '{shown}'?", shown=Typed(meant))
+
+
+def read_choice(
+    text: str, rules: RuleSet | None = None, language: Language = ENGLISH
+) -> Order | None:
     """The `keep` that a whole text stands for, if it says no more than `1`, `2` or an id.
 
     A bullet counts as more, or `+1` and `1 2` would be choices.
     """
     parts = _parts(text)
-    wish = choice(parts[0], rules) if len(parts) == 1 else None
+    wish = choice(_in_english(parts[0], rules, language), rules) if len(parts) == 1 else None
     return read_order(f"keep {wish}", rules) if wish else None
+
+
+def _in_english(phrase: str, rules: RuleSet | None, language: Language) -> str:
+    return language.read_order(phrase, rules.ids if rules else ())
 
 
 def _read(phrase: str, rules: RuleSet | None) -> list[Order]:

@@ -8,15 +8,15 @@ can find it, and what people typed is always an argument, so that it stays text.
 'ann took 2 blocks'
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, LiteralString
 
 
 class Language:
-    """English, in which the templates are written. Another language overrides what differs."""
+    """English, in which templates and orders are written. `languages` has the others."""
 
-    code = "en"
+    code, name = "en", "English"
 
     def say(self, text: "Text") -> str:
         """A phrase's words. A plain string, such as a name or an id, stays as it is."""
@@ -39,12 +39,62 @@ class Language:
     def ngettext(self, one: str, many: str, n: int) -> str:
         return one if n == 1 else many
 
+    def fitted(self, template: str, values: Mapping[str, object]) -> str:
+        """A translated template, with what depends on its values settled: articles and numbers."""
+        return template
+
+    def number(self, value: object, spec: str) -> str:
+        return format(value, spec)
+
     def listed(self, parts: Sequence[str]) -> str:
         *rest, last = parts or [""]
         return f"{', '.join(rest)} and {last}" if rest else last
 
     def moment(self, when: datetime, zone: str, *, with_year: bool) -> str:
         return f"{when:%a %d %b{' %Y' * with_year} %H:%M} {zone}"
+
+    def language_called(self, name: str) -> str | None:
+        """The code of the language that has this name here."""
+        return self.code if name.strip().lower() == self.name.lower() else None
+
+    def beside(self, ids: Collection[str]) -> "Language":
+        """For a game with these ids, which come first: no name is shown that spells one of them."""
+        return self
+
+    def card(self, card: str) -> str:
+        """The name of a tile, a contract or a goal, by its id."""
+        return card
+
+    def typed(self, text: str) -> str:
+        """Strict orders, or a reply's words, as this language's players type them."""
+        return text
+
+    def setting(self, text: str) -> str:
+        """The same for a setting's name or value, such as `mail`, `off` or `3d`."""
+        return text
+
+    def forms(self, word: str) -> Sequence[str]:
+        """Its own ways to type a verb or another word that opens a line."""
+        return ()
+
+    def read_word(self, word: str) -> str | None:
+        """The English word that has this among its `forms`."""
+        return None
+
+    def read_setting(self, text: str) -> str:
+        return text
+
+    def read_order(self, phrase: str, ids: Collection[str]) -> str:
+        """One phrase with its words in English, if it is an order. `ids` are the rule set's."""
+        return phrase
+
+    def guess_order(self, phrase: str, ids: Collection[str]) -> str | None:
+        """What a phrase in this language that is no order may have been meant as, in English."""
+        return None
+
+    def cues(self, kind: str) -> Sequence[str]:
+        """Its own turns of phrase of one kind, such as greetings, for the reader of replies."""
+        return ()
 
 
 ENGLISH = Language()
@@ -70,12 +120,11 @@ class Phrase:
         return first.opens_verbatim(language) if isinstance(first, Phrase) else first is not None
 
     def _filled(self, template: str, language: Language) -> str:
-        return template.format_map(
-            {
-                name: value.worded(language) if isinstance(value, Phrase) else value
-                for name, value in self.args.items()
-            }
-        )
+        values = {
+            name: value.worded(language) if isinstance(value, Phrase) else value
+            for name, value in self.args.items()
+        }
+        return language.fitted(template, values).format_map(values)
 
     def __str__(self) -> str:
         return self.worded(ENGLISH)
@@ -144,6 +193,65 @@ class Moment(Phrase):
         return language.moment(when, self.args["zone"], with_year=self.args["with_year"])
 
 
+class _Verbatim(Phrase):
+    """Something that is typed as it is shown, and so keeps its letter case."""
+
+    __slots__ = ()
+
+    def __init__(self, text: object) -> None:
+        super().__init__("", text=str(text))
+
+    def __bool__(self) -> bool:
+        return bool(self.args["text"])
+
+    def opens_verbatim(self, language: Language) -> bool:
+        return True
+
+
+class Card(_Verbatim):
+    """A tile, a contract or a goal, given by its id. In English, that is its name."""
+
+    __slots__ = ()
+
+    def worded(self, language: Language) -> str:
+        return language.card(self.args["text"])
+
+
+class Typed(_Verbatim):
+    """Orders or a reply's words, given in their strict form."""
+
+    __slots__ = ()
+
+    def worded(self, language: Language) -> str:
+        return language.typed(self.args["text"])
+
+
+class Setting(_Verbatim):
+    """A setting's name or value, given in its strict form. A duration is one: `3d`."""
+
+    __slots__ = ()
+
+    def worded(self, language: Language) -> str:
+        return language.setting(self.args["text"])
+
+
+class Number(Phrase):
+    """A number on its own, with the format that a template's field would have."""
+
+    __slots__ = ()
+
+    def __init__(self, value: float, spec: str = "g") -> None:
+        super().__init__("", value=value, spec=spec)
+
+    def worded(self, language: Language) -> str:
+        return language.number(self.args["value"], self.args["spec"])
+
+
+def named(cards: Iterable[str]) -> Listed:
+    """Cards by their ids, as in "park and school"."""
+    return Listed(map(Card, cards))
+
+
 class WordedError(Exception):
     """An error for a player to read. `str()` gives its English."""
 
@@ -153,7 +261,8 @@ class WordedError(Exception):
 
 
 _FORMS: dict[str, type[Phrase]] = {
-    form.__name__: form for form in (Phrase, Plural, Listed, Joined, Moment)
+    form.__name__: form
+    for form in (Phrase, Plural, Listed, Joined, Moment, Card, Typed, Setting, Number)
 }
 
 

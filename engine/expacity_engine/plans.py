@@ -14,7 +14,7 @@ from .errors import Unreadable, excerpt
 from .loose import DONE, SITE, cards
 from .notation import USAGE, phrases, read_phrase
 from .orders import End, Order, Roof, Undo, Zone
-from .phrase import Phrase
+from .phrase import ENGLISH, Language, Phrase
 from .places import read_place
 
 MAX_TURNS = 5
@@ -28,14 +28,14 @@ Plan = list[list[Step]]
 _BREAK = re.compile(r"(?:otherwise|or else|or|else)(?::| |$) ?")
 
 
-def read_plan(text: str, rules: RuleSet) -> Plan:
+def read_plan(text: str, rules: RuleSet, language: Language = ENGLISH) -> Plan:
     """The plan that a text gives. Raises `Unreadable`."""
     plan: Plan = [[]]
-    for phrase in _rejoined(phrases(text)):
+    for phrase in _rejoined(phrases(text, rules, language)):
         if _BREAK.fullmatch(phrase):
             plan.append([])
         else:
-            plan[-1] += _steps(phrase, rules, plan[-1])
+            plan[-1] += _steps(phrase, rules, plan[-1], language)
     if not all(plan):
         raise Unreadable("", Phrase("a plan needs orders, and so does each side of an 'otherwise'"))
     if len(plan) > MAX_TURNS:
@@ -75,7 +75,7 @@ def _rejoined(said: list[str]) -> list[str]:
     return joined
 
 
-def _steps(phrase: str, rules: RuleSet, before: list[Step]) -> list[Step]:
+def _steps(phrase: str, rules: RuleSet, before: list[Step], language: Language) -> list[Step]:
     """An order and its fallbacks, or the orders of a phrase that gives several."""
     choices = [phrase] if phrase.startswith("keep ") else phrase.split(" or ")
     if len(choices) > MAX_FALLBACKS:
@@ -87,9 +87,9 @@ def _steps(phrase: str, rules: RuleSet, before: list[Step]) -> list[Step]:
             excerpt(phrase),
             Phrase("fallbacks end at the first roof or end; only a keep has wishes after it"),
         )
-    orders = read_phrase(choices[0], rules)
+    orders = read_phrase(choices[0], rules, language)
     for choice in choices[1:]:
-        orders += read_phrase(_in_full(choice, orders[-1], rules), rules)
+        orders += read_phrase(_in_full(choice, orders[-1], rules), rules, language)
     if any(isinstance(order, Undo) for order in orders):
         raise Unreadable("undo", Phrase("a plan has nothing to take back; leave it out"))
     if len(choices) == 1:

@@ -13,7 +13,7 @@ from .folding import evolve
 from .goals import shares, standings
 from .orders import ALL, Build, Claim, End, Keep, Order, Roof, Take, Undo, Zone
 from .phases import PHASE_NAMES
-from .phrase import Joined, Listed, Phrase, Plural
+from .phrase import Card, Joined, Phrase, Plural, Typed, named
 from .state import Phase, State, Status, Table, View, view
 
 DRAW = 2
@@ -51,7 +51,7 @@ def decide(state: State, seat: int, order: Order) -> list[ev.Event]:
             if tile not in hand.tiles:
                 raise Illegal(
                     order,
-                    Phrase("your hand holds {tiles}; lay one of those", tiles=Listed(hand.tiles)),
+                    Phrase("your hand holds {tiles}; lay one of those", tiles=named(hand.tiles)),
                 )
             _unless(order, limits.why_not_zone(table.city, at))
             return [_lapsing(state, ev.Zoned(seat, tile, at, limits.ACTIONS))]
@@ -79,7 +79,7 @@ def decide(state: State, seat: int, order: Order) -> list[ev.Event]:
                     order,
                     Phrase(
                         "you drew {drawn}; keep one of those, or add 'or best'",
-                        drawn=Listed(hand.offer),
+                        drawn=named(hand.offer),
                     ),
                 )
             if table.phase == "planning":
@@ -140,12 +140,12 @@ def next_step(seen: View) -> Phrase:
     if hand.offer:
         return Phrase(
             "keep one of your draw: 'keep 1' ({first}) or 'keep 2' ({second})",
-            first=hand.offer[0],
-            second=hand.offer[1],
+            first=Card(hand.offer[0]),
+            second=Card(hand.offer[1]),
         )
     if table.phase == "zoning":
         example = Zone(hand.tiles[0], free_places(table.city)[0])
-        return Phrase("lay a tile, as in '{order}'", order=str(example))
+        return Phrase("lay a tile, as in '{order}'", order=Typed(example))
     if table.phase == "construction":
         return Plural(
             "use your {n} action left, with 'build PLACE' or 'take'",
@@ -192,7 +192,8 @@ def _claim(seen: View, seat: int, order: Claim) -> list[ev.Event]:
     rules, ready = seen.table.rules, claimable(seen)
     if order.contract != ALL:
         if order.contract not in seen.hand.contracts:
-            held = ", ".join(seen.hand.contracts) or Phrase("none; each roof draws one")
+            cards = Joined(", ", map(Card, seen.hand.contracts))
+            held = cards if seen.hand.contracts else Phrase("none; each roof draws one")
             raise Illegal(
                 order, Phrase("you do not hold that contract; you hold {held}", held=held)
             )

@@ -22,7 +22,7 @@ from .cards import (
 )
 from .errors import BadRules, about, did_you_mean, excerpt
 from .limits import LOWEST_ROOF, MAX_UNFINISHED, TALLEST_HOME
-from .phrase import Joined, Phrase, Text
+from .phrase import ENGLISH, Joined, Language, Phrase, Text
 from .places import read_place
 
 MAX_TOML = 48_000
@@ -59,10 +59,11 @@ def shipped_toml(name: str = "standard") -> str:
     return Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8")
 
 
-def rules_page() -> str:
-    """The manual's rules, in Markdown. A wheel carries a copy, and a checkout has the page."""
+def rules_page(language: Language = ENGLISH) -> str:
+    """The rules in Markdown. In English they are the manual's page, of which a wheel has a copy."""
     package = Path(__file__).parent
-    places = package / "rules.md", package.parents[1] / "docs" / "rules.md"
+    translated = package / "languages" / language.code / "rules.md"
+    places = translated, package / "rules.md", package.parents[1] / "docs" / "rules.md"
     return next(path for path in places if path.exists()).read_text(encoding="utf-8")
 
 

@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
+from expacity_engine.languages import find_language
 from expacity_engine.phrase import ENGLISH, Language
 
 from .refusals import Refusal
@@ -22,6 +23,13 @@ RACES = 4
 Result = TypeVar("Result")
 
 
+class Wishes(NamedTuple):
+    """The language that a request's browser or shell has, and one that it insists on."""
+
+    accepted: Language | None = None
+    insisted: Language | None = None
+
+
 class Host:
     """One process's handle on the service."""
 
@@ -29,11 +37,11 @@ class Host:
         self,
         settings: Settings,
         clock: Callable[[], float] = time.time,
-        language: Language = ENGLISH,
+        language: Language | None = None,
     ) -> None:
         self.settings = settings
         self.clock = clock
-        self.language = language
+        self.language = language or find_language(settings.language) or ENGLISH
         self.database = Database(settings.database_url)
         self.states = States()
 
@@ -79,6 +87,7 @@ class Transaction(Rows):
         super().__init__(connection, writing=writing)
         self.settings = host.settings
         self.language = host.language
+        self.wishes = Wishes()
         self.states = host.states
         self.now = host.clock()
         self.thoughts = Thoughts(may_pause=False)
@@ -103,7 +112,7 @@ def open_host(
     clock: Callable[[], float] = time.time,
     *,
     as_it_is: bool = False,
-    language: Language = ENGLISH,
+    language: Language | None = None,
 ) -> Host:
     """A host whose database has this version's schema. `as_it_is` forbids making it so."""
     host = Host(settings or load_settings(), clock, language)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Phrase, Setting
 
 from .host import Transaction
 from .refusals import TooFast
@@ -63,7 +63,7 @@ def spend(tx: Transaction, rate: Rate, who: object) -> None:
             "the limit is {most} {what} in {window}; try again in {wait}",
             most=rate.most,
             what=rate.what,
-            window=write_duration(rate.seconds),
+            window=Setting(write_duration(rate.seconds)),
             wait=roughly(wait),
         )
         raise TooFast("too-fast", why, retry_after=wait)

@@ -13,6 +13,8 @@ from pydantic import Field, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL
 
+from expacity_engine.languages import codes, named_language
+
 from .addresses import read_address
 from .origins import Origin, read_origins
 from .refusals import CannotStart
@@ -57,6 +59,8 @@ class Settings(BaseSettings):
     tick: float = Field(default=1, ge=0.01, le=3600)
     rate_limits: Literal["on", "off"] = "on"
     signup: Literal["open", "invitation", "closed"] = "open"
+    language: str = "en"
+    """For visitors and players who have none of their own."""
     proxies: int = Field(default=0, ge=0, le=10)
     metrics_token: str | None = Field(default=None, min_length=16, repr=False)
     hook_hosts: str = "discord.com,hooks.slack.com,ntfy.sh"
@@ -86,6 +90,13 @@ class Settings(BaseSettings):
         if os.path.isfile(home):
             raise ValueError("it names a file, and must name a folder")
         return home
+
+    @field_validator("language")
+    @classmethod
+    def _is_language(cls, text: str) -> str:
+        if language := named_language(text):
+            return language.code
+        raise ValueError(f"it must be one of: {', '.join(codes())}")
 
     @field_validator("hook_hosts")
     @classmethod

@@ -13,7 +13,7 @@ import typer
 
 from expacity_engine.phrase import Phrase
 
-from .. import logins, screens, terminal
+from .. import logins, screens, speech, terminal
 from ..api import Api
 from ..failures import Failure, NotSignedIn, WrongUsage
 from ..session import Session, Yes, make_sure, session_of, warn_of_no_code
@@ -167,6 +167,7 @@ def _keep(session: Session, answer: SignedInDoc | MeDoc, token: str, *steps: Phr
     api = session.api
     api.token = token
     logins.remember(api.server, token)
+    speech.remember(api.language)
     steps = steps or (Phrase("'expacity games' lists your games."),)
     done = Phrase(
         "You are signed in to {server} as {name}.", server=api.server, name=answer["name"]

@@ -8,11 +8,12 @@ from urllib.parse import quote
 
 import typer
 
-from expacity_engine.phrase import Joined, Phrase, Text
+from expacity_engine.languages import named_language
+from expacity_engine.phrase import Joined, Phrase, Setting, Text
 
-from .. import logins, screens, terminal
-from ..failures import WrongUsage
-from ..session import Yes, make_sure, session_of, warn_of_bounce, warn_of_no_code
+from .. import logins, screens, speech, terminal
+from ..failures import NotSignedIn, WrongUsage
+from ..session import Session, Yes, make_sure, session_of, warn_of_bounce, warn_of_no_code
 
 if TYPE_CHECKING:
     from expacity_engine.api_documents import DoneDoc, MeDoc
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 SETTINGS = (
     "name",
     "email",
+    "language",
     "mail",
     "receipts",
     "timezone",
@@ -48,16 +50,22 @@ def set_(
       expacity set autokeep on            'keep best' wherever you give no keep
       expacity set timezone Europe/Paris  for deadlines and quiet hours
       expacity set quiet 22:00-07:00      no mail and no clock then; or off
+      expacity set language hu            Magyar; or en, English
       expacity set mail digest            each, digest or off
       expacity set receipts off           none for a reply that plays a turn
       expacity set email ann@example.org  takes effect once confirmed
       expacity set slack U012AB3CD        or discord: be mentioned in rooms
       expacity set name Ann Lee
     """
-    session, name, typed = session_of(ctx), name.lower(), " ".join(value)
+    session, read = session_of(ctx), terminal.language.read_setting
+    name, typed = read(name.lower()), " ".join(value)
+    if name == "language":
+        _set_language(session, typed)
+        return
+    typed = typed if name == "name" else read(typed)
     is_switch = name in ("autokeep", "receipts")
     if is_switch and typed.lower() not in _SWITCH:
-        raise WrongUsage(Phrase("{setting} is either on or off.", setting=name))
+        raise WrongUsage(Phrase("{setting} is either on or off.", setting=Setting(name)))
     wanted = _SWITCH[typed.lower()] if is_switch else typed
     me: MeDoc = session.api.send("PATCH", "/me", {name: wanted})
     if name == "email":
@@ -65,7 +73,7 @@ def set_(
         session.report(me, step)
         warn_of_no_code(me)
     else:
-        done = Phrase("{setting} is now {value}.", setting=name, value=_value(me, name))
+        done = Phrase("{setting} is now {value}.", setting=Setting(name), value=_value(me, name))
         session.report(me, done, *([_CLOCKS_GO_ON] if name == "quiet" else []))
 
 
@@ -81,7 +89,7 @@ def vacation(
       expacity vacation        see how many days are left
     """
     session = session_of(ctx)
-    wanted = " ".join(duration or ()).lower()
+    wanted = terminal.language.read_setting(" ".join(duration or ()).lower())
     if not duration:
         me: MeDoc = session.api.get("/me")
     elif wanted == "off":
@@ -137,6 +145,24 @@ def unalias(ctx: typer.Context, address: Annotated[str, typer.Argument(metavar="
     session.report(me, Phrase("Replies from {address} do not count as yours.", address=address))
 
 
+def _set_language(session: Session, typed: str) -> None:
+    """It is remembered here too, for the commands that need no server. So it needs no account."""
+    known, me = named_language(typed), {}
+    try:
+        me = session.api.send("PATCH", "/me", {"language": known.code if known else typed})
+    except NotSignedIn as failure:
+        if failure.problem:
+            raise
+    if not (code := me.get("language") or (known and known.code)):
+        raise WrongUsage(speech.no_such_language(typed))
+    speech.remember(code)
+    done = Phrase("{setting} is now {value}.", setting=Setting("language"), value=code)
+    alone = Phrase("That holds for this shell, since you are not signed in.")
+    overridden = Phrase("Warning: EXPACITY_LANGUAGE is set, and is used in this shell instead.")
+    remarks = [alone] * (not me) + [overridden] * (terminal.language.code != code)
+    session.report(me or {"language": code}, done, *remarks)
+
+
 def _vacation(me: MeDoc) -> Phrase:
     left = me["vacation_days_left"]
     if not me["vacation_until"]:
@@ -147,7 +173,7 @@ def _vacation(me: MeDoc) -> Phrase:
 
 def _rows(me: MeDoc, server: str) -> Iterator[tuple[Text, Text]]:
     yield Phrase("server"), server
-    yield from ((name, _value(me, name)) for name in SETTINGS)
+    yield from ((Setting(name), _value(me, name)) for name in SETTINGS)
     if email := me["pending_email"]:
         step = me.get("pending_fault") or Phrase("run 'expacity confirm CODE'")
         yield Phrase("unconfirmed"), Joined("; ", [email, step])
@@ -160,5 +186,7 @@ def _value(me: MeDoc, setting: str) -> Text:
     """A setting as it is typed."""
     value = me.get(setting)
     if isinstance(value, bool):
-        return "on" if value else "off"
-    return Phrase("none") if value is None else str(value)
+        return Setting("on" if value else "off")
+    if value is None:
+        return Phrase("none")
+    return Setting(value) if setting in ("mail", "quiet") else str(value)

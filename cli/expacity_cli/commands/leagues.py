@@ -83,7 +83,7 @@ def new(
         "name": name,
         **_invitees(who, roster),
         "table": table,
-        "turn_time": turn_time,
+        "turn_time": terminal.language.read_setting(turn_time),
         "on_timeout": on_timeout,
         "height_cap": height_cap,
         "public": public,

@@ -56,7 +56,7 @@ def new(
     session = session_of(ctx)
     wanted = {
         "invite": who,
-        "turn_time": turn_time,
+        "turn_time": terminal.language.read_setting(turn_time),
         "on_timeout": on_timeout,
         "height_cap": height_cap,
         "advice": advice,

@@ -210,7 +210,7 @@ def plan(
         answer: PlanDoc = session.api.send("POST", path, {"orders": text, "guard": guard})
     else:
         answer = session.api.send("DELETE", path) if clear else session.api.get(path)
-    session.show(answer, lambda it: [it["orders"]] if it["orders"] else [])
+    session.show(answer, lambda it: [it.get("typed") or it["orders"]] if it["orders"] else [])
     terminal.tell(*about_plan(answer))
 
 

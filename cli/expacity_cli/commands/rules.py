@@ -26,7 +26,7 @@ def rules() -> None:
 
 
 def rules_lines() -> list[terminal.Line]:
-    lines = rules_page().replace("**", "").replace("`", "'").splitlines()
+    lines = rules_page(terminal.language).replace("**", "").replace("`", "'").splitlines()
     return [terminal.heading(x.lstrip("# ")) if x[:1] == "#" else x for x in lines]
 
 

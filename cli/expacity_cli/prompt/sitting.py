@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from expacity_engine.board import Row
-from expacity_engine.phrase import Joined, Phrase, Text
+from expacity_engine.phrase import Joined, Phrase, Text, Typed
 from expacity_engine.wording import amounts, full_stop, outlook
 from expacity_engine.wording.turns import by_turn, turn_in_brief
 
@@ -113,7 +113,10 @@ class Sitting:
             case "rules":
                 return rules_lines()
             case _:
-                return [*terminal.table(WORDS.items(), "  "), *wrapped([SHORT_FORMS])]
+                return [
+                    *terminal.table(((Typed(it), WORDS[it]) for it in WORDS), "  "),
+                    *wrapped([SHORT_FORMS]),
+                ]
 
     def _take(self, view: ViewDoc) -> None:
         self.view = view
@@ -141,7 +144,7 @@ class Sitting:
         lines: list[Line] = []
         for number, hint in enumerate(turns.hints(self.session)["hints"], 1):
             why = Joined(": ", [amounts.points(hint["points"]), hint["reason"]])
-            typed = wrapped([f"auto {number}: {hint['orders']}"], "  ")
+            typed = wrapped([f"auto {number}: {hint.get('typed', hint['orders'])}"], "  ")
             more: list[Line] = [*map(terminal.heading, typed), *wrapped([why], "  ", first="  ")]
             if lines and len(lines) + len(more) > room:
                 break
@@ -177,6 +180,7 @@ class Sitting:
     def _plan(self, text: str) -> Iterable[Line]:
         path, (first, _, rest) = f"{self.path}/plan", text.strip().partition(" ")
         plan: PlanDoc
+        first = terminal.language.read_setting(first)
         if first in ("clear", "--clear") and not rest:
             plan = self.api.send("DELETE", path)
         elif first:
@@ -184,7 +188,9 @@ class Sitting:
             plan = self.api.send("POST", path, {"orders": rest if guard else text, "guard": guard})
         else:
             plan = self.api.get(path)
-        return wrapped([*filter(None, [plan["orders"]]), *orders.about_plan(plan)], "  ")
+        return wrapped(
+            [*filter(None, [plan.get("typed") or plan["orders"]]), *orders.about_plan(plan)], "  "
+        )
 
     def _get(self, what: str) -> Any:
         return self.api.get(f"{self.path}/{what}")

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from expacity_engine.board import LETTERS
 from expacity_engine.grammar import LOT_NAMES, USAGE
+from expacity_engine.languages.lexicon import folded
 from expacity_engine.orders import ALL, BEST
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Joined, Phrase, Typed
 from expacity_engine.places import read_place
 
+from .. import terminal
 from ..failures import Failure
 
 if TYPE_CHECKING:
@@ -73,27 +75,41 @@ def completions(text: str, view: ViewDoc, games: Sequence[str]) -> list[str]:
         choices = games
     else:
         choices = _arguments(found[0], len(before), view, " ".join(earlier)) if found else []
-    return [each for each in dict.fromkeys(choices) if each.lower().startswith(begun)]
+    shown = dict.fromkeys(terminal.language.typed(each).replace(" ", "-") for each in choices)
+    return [each for each in shown if folded(each).startswith(folded(begun))]
 
 
 def _is_choice(word: str, view: ViewDoc) -> bool:
     """While a draw waits, `r` and `c` are its tiles, and a card's own id comes before our words."""
     offer = view["you"]["offer"] if view["you"] else []
+    word = terminal.language.read_order(word, offer)
     return LOT_NAMES.get(word, word) in offer or (bool(offer) and word in LOT_NAMES)
 
 
 def _meanings(word: str, known: Iterable[str]) -> list[str]:
-    """A single letter is an order, if one starts with it."""
-    word = _SYNONYMS.get(word.lower(), word.lower())
-    starting = [it for it in known if word not in ("", *_NO_ABBREVIATIONS) and it.startswith(word)]
-    orders = [each for each in starting if each in USAGE and len(word) == 1]
-    return [word] if word in starting else orders or starting
+    """A single letter is an order, if one starts with it, and an English one comes first."""
+    language, known = (
+        terminal.language,
+        [] if word.lower() in ("", *_NO_ABBREVIATIONS) else [*known],
+    )
+    word = language.read_word(word) or word.lower()
+    word = _SYNONYMS.get(word, word)
+    english = [it for it in known if it.startswith(word)]
+    own = [
+        it
+        for it in known
+        if any(folded(x).startswith(folded(word)) for x in language.forms(it)[:1])
+    ]
+    orders = [it for it in english if it in USAGE] or [it for it in own if it in USAGE]
+    if word in english:
+        return [word]
+    return (orders if len(word) == 1 else []) or list(dict.fromkeys(english + own))
 
 
 def _in_full(word: str, known: Iterable[str]) -> str:
     found = _meanings(word, known)
     if len(found) > 1:
-        several = ", ".join(found)
+        several = Joined(", ", map(Typed, found))
         raise Failure(Phrase("'{word}' starts several: {words}.", word=word, words=several))
     return found[0] if found else word
 
@@ -116,9 +132,11 @@ def _order_in_full(order: str, view: ViewDoc) -> str:
 
 def _card_in_full(word: str, verb: str, view: ViewDoc) -> str:
     """Only among what the player holds or has drawn, and never a word that means something."""
-    if word.lower() in (*LOT_NAMES, *view["modifiers"], "1", "2") or read_place(word):
+    meant = terminal.language.read_order(word.lower(), view["modifiers"])
+    if meant in (*LOT_NAMES, *view["modifiers"], "1", "2") or read_place(word):
         return word
-    ids = [each for each in _arguments(verb, 1, view, "") if each.lower().startswith(word.lower())]
+    names = ((it, terminal.language.typed(it)) for it in _arguments(verb, 1, view, ""))
+    ids = [it for it, name in names if any(folded(x).startswith(folded(word)) for x in (it, name))]
     return ids[0] if len(set(ids)) == 1 else word
 
 

@@ -8,7 +8,7 @@ from ..cards import LOTS, RESIDENTIAL
 from ..city import worth
 from ..folding import evolve
 from ..orders import Build, Claim, End, Keep, Order, Roof, Zone
-from ..phrase import Listed, Phrase
+from ..phrase import Card, Listed, Phrase, named
 from ..places import neighbours
 from ..referee import claimable, decide
 from ..state import State, Table, View, view
@@ -38,7 +38,7 @@ def hints(seen: View, count: int = 3) -> list[Hint]:
         kept = choose(seen)
         first = [Keep((kept,))]
         if table.phase == "planning":
-            reason = Phrase("keeps the {tile} tile, the more useful one now", tile=kept)
+            reason = Phrase("keeps the {tile} tile, the more useful one now", tile=Card(kept))
             return [Hint(tuple(first), 0, reason)]
         state = rehearsal(view(evolve(state, *decide(state, seat, first[0])), seat))
     ranked = turns(view(state, seat), ADVISER, Random(table.turn))
@@ -87,7 +87,7 @@ def _reasons(before: Table, after: Table, seat: int, orders: list[Order]) -> lis
         )
         reasons.append(Phrase("roofs {buildings}", buildings=Listed(scores)))
     if claims:
-        reasons.append(Phrase("claims {contracts}", contracts=Listed(claims)))
+        reasons.append(Phrase("claims {contracts}", contracts=named(claims)))
     for zone in (order for order in orders if isinstance(order, Zone)):
         reasons += _effects(before, after, seat, zone)
     for at in built:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..board import LETTERS, values
 from ..cards import CITY_HALL, COMMERCIAL, RESIDENTIAL, Measure
 from ..city import EMPTY_LOT, Term
-from ..phrase import Joined, Phrase, Text
+from ..phrase import Card, Joined, Phrase, Text
 from . import amounts
 
 if TYPE_CHECKING:
@@ -47,7 +47,12 @@ def remarked(text: Text, remark: Text | None) -> Text:
 
 def tile_name(tile: str) -> Text:
     """As in "City Hall" and "residential lot". A modifier goes by its id."""
-    return _TILE_NAMES.get(tile, tile)
+    return _TILE_NAMES.get(tile, Card(tile))
+
+
+def tile_in_short(tile: str) -> Text:
+    """A lot's letter, or a modifier's name."""
+    return LETTERS.get(tile, Card(tile))
 
 
 def tile_in_brief(tile: str, adds: ValuesDoc | None) -> Text:
@@ -55,7 +60,7 @@ def tile_in_brief(tile: str, adds: ValuesDoc | None) -> Text:
 
     Here and below, `adds` is `position["modifiers"].get(tile)`.
     """
-    return remarked(tile, values(adds) if adds else LETTERS[tile])
+    return remarked(Card(tile), values(adds) if adds else LETTERS[tile])
 
 
 def tile_use(tile: str, adds: ValuesDoc | None) -> Phrase:
@@ -77,7 +82,7 @@ def arithmetic(terms: Iterable[Term], floors: int, points: int) -> Phrase:
     """A roof's score, worked out: "(1 + 2 school - 1 empty lot) × 3 floors = 6"."""
     parts: list[Text] = []
     for what, value in terms:
-        parts += f"{'-' if value < 0 else '+'} {abs(value)}", _TERM_NAMES.get(what, what)
+        parts += f"{'-' if value < 0 else '+'} {abs(value)}", _TERM_NAMES.get(what, Card(what))
     rate = Joined("", ["(1 ", Joined(" ", parts), ")"]) if parts else "1"
     return Phrase(
         "{rate} × {floors} = {points}", rate=rate, floors=amounts.floors(floors), points=points

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ..phrase import Joined, Listed, Phrase, Plural, Text
+from ..phrase import Joined, Listed, Number, Phrase, Plural, Setting, Text
 from . import amounts
 from .cards import remarked
 from .position import RESIGNED, STATUS_NAMES, who_won
@@ -80,7 +80,7 @@ def forecast(turns: int, time: str) -> Phrase:
         " third of that.",
         turns=turns,
         longest=about(longest),
-        time=time,
+        time=Setting(time),
         brisk=about(longest / 3),
     )
 
@@ -147,7 +147,7 @@ def champions(standings: Sequence[StandingDoc]) -> Phrase:
 def leaders(standings: Sequence[StandingDoc]) -> Phrase:
     """The top of the first division, with their points."""
     top = [row for row in standings if row["division"] == 1][:_LEADERS]
-    return Joined(", ", (f"{row['name']} {row['points']:g}" for row in top))
+    return Joined(", ", (Joined(" ", [row["name"], Number(row["points"])]) for row in top))
 
 
 def by_division(standings: Sequence[StandingDoc]) -> list[tuple[Phrase, list[StandingDoc]]]:
@@ -157,11 +157,11 @@ def by_division(standings: Sequence[StandingDoc]) -> list[tuple[Phrase, list[Sta
     return [(Phrase("Division {n}", n=n) if runs[1:] else whole, rows) for n, rows in runs]
 
 
-def standing_columns(row: StandingDoc) -> dict[Phrase, str]:
+def standing_columns(row: StandingDoc) -> dict[Phrase, Text]:
     return {
-        Phrase("points"): f"{row['points']:g}",
+        Phrase("points"): Number(row["points"]),
         Phrase("played"): str(row["played"]),
-        Phrase("share"): f"{row['share']:.0%}",
+        Phrase("share"): Number(row["share"], ".0%"),
     }
 
 
@@ -264,7 +264,7 @@ def _rated(options: OptionsDoc) -> Iterator[Phrase]:
 
 def _result(seat: ResultDoc) -> Text:
     remarks: list[Text | None] = [
-        None if seat["points"] is None else f"+{seat['points']:g}",
+        None if seat["points"] is None else Number(seat["points"], "+g"),
         RESIGNED if seat["resigned"] else None,
         Phrase("left to a bot") if seat["away"] else None,
         Phrase("played by {name}", name=seat["substitute"]) if seat["substitute"] else None,

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..board import LETTERS
-from ..phrase import Joined, Listed, Phrase, Plural, Text
+from ..phrase import Card, Joined, Listed, Phrase, Plural, Text
 from . import amounts
-from .cards import LOW, remarked, signed
+from .cards import LOW, remarked, signed, tile_in_short
 from .position import is_your_turn, own_player
 
 if TYPE_CHECKING:
@@ -24,7 +24,8 @@ NOTHING_DRAWN = Phrase("Nothing was played or drawn")
 def unseen_tiles(you: YouDoc) -> Text:
     """As in "12 R, 9 C, 3 park", or "none": lots first, and then the commonest."""
     left = sorted(you["unseen"].items(), key=lambda it: (it[0] not in LETTERS, -it[1], it[0]))
-    return ", ".join(f"{count} {LETTERS.get(tile, tile)}" for tile, count in left) or Phrase("none")
+    counted = (Joined(" ", [str(count), tile_in_short(tile)]) for tile, count in left)
+    return Joined(", ", counted) if left else Phrase("none")
 
 
 def unseen_line(you: YouDoc) -> Phrase:
@@ -73,7 +74,7 @@ def unscored(you: YouDoc) -> list[Text]:
         for roof in you["roofs"]
     )
     cards = (
-        remarked(card["id"], amounts.points(card["points"]) if card["claimable"] else unmet)
+        remarked(Card(card["id"]), amounts.points(card["points"]) if card["claimable"] else unmet)
         for card in you["contracts"]
     )
     return [*roofs, *cards]
@@ -84,7 +85,7 @@ def forgone(position: PositionDoc) -> Phrase | None:
     you = position["you"]
     if not you or position["phase"] != "completion":
         return None
-    met = [card["id"] for card in you["contracts"] if card["claimable"]]
+    met = [Card(card["id"]) for card in you["contracts"] if card["claimable"]]
     if you["turns_left"] == 1:
         has_roof = any(roof["ready"] and roof["points"] > 0 for roof in you["roofs"])
         return last_turn(position) if met or has_roof else None
@@ -130,7 +131,7 @@ def _roof_change(change: RoofChangeDoc) -> Phrase:
 
 
 def _contract_change(change: ContractChangeDoc) -> Phrase:
-    card, have, need = change["id"], change["after"], change["need"]
+    card, have, need = Card(change["id"]), change["after"], change["need"]
     if have == need:
         return Phrase("The contract {id} is met", id=card)
     if have > change["before"]:

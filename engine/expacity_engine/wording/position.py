@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..phrase import Listed, Phrase, Plural, Text
+from ..phrase import Listed, Phrase, Plural, Text, named
 from . import amounts
 from .cards import remarked
 
@@ -202,7 +202,7 @@ def stock(player: PlayerDoc) -> Phrase:
 
 def claims(player: PlayerDoc, name: Text | None = None) -> Phrase:
     """As in "ann claimed cottages and terrace". `name` replaces the plain name."""
-    claimed = Listed(player["claimed"])
+    claimed = named(player["claimed"])
     return Phrase("{name} claimed {contracts}", name=name or player["name"], contracts=claimed)
 
 

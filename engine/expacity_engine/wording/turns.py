@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ..board import LETTERS
-from ..phrase import Joined, Listed, Phrase, Plural, Text
-from . import amounts, full_stop
-from .cards import arithmetic, remarked
+from ..phrase import Card, Joined, Listed, Phrase, Plural, Text, named
+from . import full_stop
+from .cards import arithmetic, remarked, tile_in_short
 from .position import who_won
 
 if TYPE_CHECKING:
@@ -108,7 +107,7 @@ def event_sentence(event: ToldEvent, name_of: Callable[[int], str]) -> Phrase:
             return Phrase("The game was created for {seats} players", seats=event["seats"])
         case "started":
             began = Phrase("The game began with {name} to move", name=name_of(event["order"][0]))
-            goals = Phrase("the goals are {goals}", goals=Listed(event["goals"]))
+            goals = Phrase("the goals are {goals}", goals=named(event["goals"]))
             return Joined("; ", [began, goals if event["goals"] else None])
         case "finished":
             awards = (
@@ -116,7 +115,7 @@ def event_sentence(event: ToldEvent, name_of: Callable[[int], str]) -> Phrase:
                     "{name} got {points} for {goal}",
                     name=name_of(award["seat"]),
                     points=award["points"],
-                    goal=award["goal"],
+                    goal=Card(award["goal"]),
                 )
                 for award in event["awards"]
             )
@@ -162,9 +161,9 @@ def _deeds_in_brief(events: Sequence[ToldEvent]) -> Text:
     """Events of one type, as one."""
     match events[0]["type"]:
         case "zoned" if tile := events[0]["tile"]:
-            return f"{LETTERS.get(tile, tile)} {events[0]['at']}"
+            return Joined(" ", [tile_in_short(tile), events[0]["at"]])
         case "took":
-            return Phrase("took {blocks}", blocks=sum(event["blocks"] or 0 for event in events))
+            return Phrase("took {n}", n=sum(event["blocks"] or 0 for event in events))
         case "built":
             return Phrase("built {places}", places=", ".join(str(e["at"]) for e in events))
         case "roofed":
@@ -177,12 +176,12 @@ def _deed(event: ToldEvent) -> Phrase:
     """An event whose particulars are left out, or null, gets a plain deed."""
     match event["type"]:
         case "zoned" if event["tile"]:
-            zoned = Phrase("zoned {tile} at {at}", tile=event["tile"], at=event["at"])
+            zoned = Phrase("zoned {tile} at {at}", tile=Card(event["tile"]), at=event["at"])
             if event["actions"]:
                 return zoned
             return Phrase("{zoned}, and could take no action", zoned=zoned)
         case "took" if event["blocks"]:
-            return Phrase("took {blocks}", blocks=amounts.blocks(event["blocks"]))
+            return Plural("took {n} block", "took {n} blocks", event["blocks"])
         case "built" if event["floors"]:
             return Phrase("built floor {floor} at {at}", floor=event["floors"], at=event["at"])
         case "roofed" if event["floors"]:
@@ -190,14 +189,14 @@ def _deed(event: ToldEvent) -> Phrase:
             roofed = Phrase("roofed {at} for {score}", at=event["at"], score=score)
             if not event.get("drawn"):
                 return roofed
-            return Phrase("{roofed}, and drew {drawn}", roofed=roofed, drawn=Listed(event["drawn"]))
+            return Phrase("{roofed}, and drew {drawn}", roofed=roofed, drawn=named(event["drawn"]))
         case "claimed" if event["contracts"]:
             cards = event["contracts"].items()
-            scored = (Phrase("{id} for {points}", id=card, points=n) for card, n in cards)
+            scored = (Phrase("{id} for {points}", id=Card(card), points=n) for card, n in cards)
             return Phrase("claimed {contracts}", contracts=Listed(scored))
         case "ended" if event.get("drawn"):
-            return Phrase("ended the turn and drew {drawn}", drawn=Listed(event["drawn"]))
+            return Phrase("ended the turn and drew {drawn}", drawn=named(event["drawn"]))
         case "kept-contract" | "kept-tile" if event.get("kept"):
-            return Phrase("kept {id}", id=event["kept"])
+            return Phrase("kept {id}", id=Card(event["kept"]))
         case plain:
             return _PLAIN_DEEDS[plain]

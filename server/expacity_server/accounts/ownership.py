@@ -30,7 +30,7 @@ def claim(tx: Transaction, player: Player, address: str) -> None:
     elif not limits.overrun(tx, limits.CONFIRMATIONS, address):
         post(tx, player, ConfirmAddress(), to=address)
     elif tx.settings.signup != "closed":
-        _mail_shared_code(tx, address)
+        _mail_shared_code(tx, address, player)
 
 
 def drop_claim(tx: Transaction, player: Player) -> None:
@@ -135,10 +135,10 @@ def _send_held(tx: Transaction, player: Player) -> None:
     lobby.send_held(tx, player)
 
 
-def _mail_shared_code(tx: Transaction, address: str) -> None:
+def _mail_shared_code(tx: Transaction, address: str, claimant: Player) -> None:
     """One code for all who claim an address. It is a guest's, so none of them can void it."""
     if not limits.overrun(tx, limits.SHARED_CONFIRMATIONS, address):
-        guest = players.invitee(tx, address)
+        guest = players.invitee(tx, address, claimant)
         tx.update(guest, pending_email=address)
         post(tx, guest, ConfirmAddress(), to=address)
 

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 from sqlmodel import select
 
 from expacity_engine.api_documents import MeDoc
+from expacity_engine.languages import find_language
 from expacity_engine.phrase import Phrase
 
 from ..forms import Form
@@ -13,7 +14,7 @@ from ..host import Transaction
 from ..notices import posting
 from ..people import players
 from ..people.calendar import read_quiet
-from ..people.languages import language_of
+from ..people.languages import language_of, read_language
 from ..people.zones import read_zone
 from ..refusals import BadValue
 from ..store.tables import Alias, MailSetting, Player
@@ -27,6 +28,7 @@ class Preferences(Form):
     autokeep: bool | None = Field(None, description="`keep best` wherever you give no keep")
     mail: MailSetting | None = None
     receipts: bool | None = Field(None, description="Answer a reply that plays a whole turn")
+    language: str | None = Field(None, max_length=40, examples=["en", "hu"])
     timezone: str | None = Field(None, max_length=64, examples=["Europe/Budapest"])
     quiet: str | None = Field(None, max_length=20, examples=["22:00-07:00", "off"])
     discord: str | None = Field(None, max_length=64, description="User id to mention, or `off`")
@@ -43,6 +45,11 @@ class Preferences(Form):
     def _is_slack_id(cls, text: str | None) -> str | None:
         how = Phrase("give your Slack id from 'Copy member ID', such as U012AB3CD, or off")
         return _read_handle(text, r"[UW](?=.*[0-9])[A-Z0-9]{5,20}", how)
+
+    @field_validator("language")
+    @classmethod
+    def _is_language(cls, text: str | None) -> str | None:
+        return None if text is None else read_language(text).code
 
     @field_validator("timezone")
     @classmethod
@@ -93,6 +100,7 @@ def describe(tx: Transaction, player: Player) -> MeDoc:
         "autokeep": player.autokeep,
         "mail": player.mail,
         "receipts": player.receipts,
+        "language": (find_language(player.language) or tx.language).code,
         "timezone": player.timezone,
         "quiet": player.quiet,
         "discord": player.discord,

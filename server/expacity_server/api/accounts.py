@@ -10,9 +10,10 @@ from ..accounts.preferences import Profile
 from ..forms import Form
 from ..host import Transaction
 from ..people import tokens
+from ..people.languages import language_of
 from ..store.tables import Player, Token
 from ..times import DURATION, read_duration
-from .current import client, current_language
+from .current import client, current_language, speak
 from .routing import bearer_token, route
 
 
@@ -68,7 +69,8 @@ def confirm(tx: Transaction, body: Code) -> DoneDoc:
     but for one that is sent with this request.
     """
     code, _, name = body.code.partition(":")
-    _, outcome = access.confirm(tx, code, name, _held(tx))
+    player, outcome = access.confirm(tx, code, name, _held(tx))
+    speak(language_of(tx, player))
     return done(outcome)
 
 
@@ -86,6 +88,7 @@ def sign_in(tx: Transaction, body: Code) -> SignedInDoc:
     token of another account that claims the same address, the two become one.
     """
     player, token = access.sign_in(tx, body.code, held=_held(tx))
+    speak(language_of(tx, player))
     return {"name": player.name, "token": token}
 
 
@@ -112,6 +115,7 @@ def show_me(tx: Transaction, player: Player) -> MeDoc:
 def change_me(tx: Transaction, player: Player, body: Profile) -> MeDoc:
     """Change my settings."""
     preferences.change(tx, player, body)
+    speak(language_of(tx, player))
     return preferences.describe(tx, player)
 
 

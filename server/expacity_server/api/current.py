@@ -2,11 +2,14 @@
 
 from flask import current_app, g, request
 
+from expacity_engine.languages import find_language
 from expacity_engine.phrase import Language
 
-from ..host import Host
-from ..people.languages import language_of
-from ..store.tables import Player
+from ..host import Host, Wishes
+from ..people.languages import for_stranger
+
+INSISTING = "Expacity-Language"
+"""A header that overrides the account's language for one request. `Accept-Language` does not."""
 
 
 def current_host() -> Host:
@@ -19,13 +22,19 @@ def client() -> str:
     return str(request.remote_addr)
 
 
-def speak_to(player: Player | None) -> None:
-    g.language = language_of(current_host(), player)
+def wishes() -> Wishes:
+    tags = request.accept_languages if "HTTP_ACCEPT_LANGUAGE" in request.environ else ()
+    accepted = (find_language(tag) for tag, quality in tags if quality)
+    return Wishes(next(filter(None, accepted), None), find_language(request.headers.get(INSISTING)))
+
+
+def speak(language: Language) -> None:
+    g.language = language
 
 
 def current_language() -> Language:
     """The caller's, or a stranger's until the caller is known."""
     if "language" not in g:
-        speak_to(None)
+        speak(for_stranger(wishes(), current_host().language))
     language: Language = g.language
     return language

@@ -36,6 +36,7 @@ def problem(refusal: Refusal) -> tuple[int, bytes]:
 
 def respond(status: int, body: bytes) -> Response:
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    headers["Content-Language"] = current_language().code
     if status == HTTPStatus.UNAUTHORIZED:
         headers["WWW-Authenticate"] = "Bearer"
     elif status >= 400 and (wait := json.loads(body).get("retry_after")) is not None:

@@ -25,11 +25,12 @@ from ..clubs.season import Season
 from ..games.match import Match
 from ..host import Transaction
 from ..people import tokens
+from ..people.languages import language_of
 from ..refusals import Refusal, no_token
 from ..repeats import once
 from ..store.tables import Player
 from . import idempotency
-from .current import client, current_host, current_language, speak_to
+from .current import client, current_host, current_language, speak, wishes
 from .problems import encode, problem, respond
 
 PREFIX = "/api/v1"
@@ -99,20 +100,23 @@ class Route:
         return self.status, once(tx, asked, lambda: encode(self._call(tx, None, path, body)))
 
     def _caller(self, tx: Transaction) -> Player | None:
+        tx.wishes = wishes()
         token = bearer_token() if "player" in self.needs else ""
         player = tokens.bearer(tx, token) if token else None
         if self.needs.get("player") is Player and not player:
             raise no_token()
-        speak_to(player)
+        speak(language_of(tx, player))
         return player
 
     def _call(
         self, tx: Transaction, player: Player | None, path: dict[str, Any], body: bytes
     ) -> object:
         needs = self.needs
-        given = {**path, "tx": tx, "player": player, "language": current_language()}
+        given = {**path, "tx": tx, "player": player}
         if "match" in needs:
-            given["match"] = Match.open(tx, path["game"], player)
+            given["match"] = match = Match.open(tx, path["game"], player)
+            speak(match.language_of(player))
+        given["language"] = current_language()
         if "season" in needs:
             given["season"] = Season.open(tx, path["league"], player)
         if "body" in needs:

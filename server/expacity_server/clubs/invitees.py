@@ -74,7 +74,7 @@ def one(tx: Transaction, organiser: Player, who: str, instead_of: int | None = N
     if is_bot(who) or who.strip().lower() in (ANYONE, BY_LINK):
         why = Phrase("a league takes names and addresses, and '{who}' is neither", who=excerpt(who))
         raise Invalid("no-such-player", why)
-    player = players.invitee(tx, who, instead_of)
+    player = players.invitee(tx, who, organiser, instead_of)
     if players.is_guest(player):
         try:
             limits.spend(tx, limits.INVITATIONS, organiser.id)

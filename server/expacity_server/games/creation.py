@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from expacity_engine import BadRules
 from expacity_engine.cards import HeightCap, RuleSet
 from expacity_engine.deal import create
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Phrase, Setting
 from expacity_engine.rulebook import MAX_SEATS, choose_rules
 
 from .. import limits
@@ -47,7 +47,9 @@ class GameOptions(Form):
     def _is_turn_time(cls, text: str) -> str:
         if not 1 <= read_duration(text) <= MAX_TURN_TIME:
             raise BadValue(
-                Phrase("a turn may last from 1s to {most}", most=write_duration(MAX_TURN_TIME))
+                Phrase(
+                    "a turn may last from 1s to {most}", most=Setting(write_duration(MAX_TURN_TIME))
+                )
             )
         return text
 

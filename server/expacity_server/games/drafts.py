@@ -36,7 +36,7 @@ def require_as_shown(match: Match, player: Player, version: int, draft: str) -> 
 def tap(match: Match, player: Player, text: str) -> Played:
     """Add one order to the draft or take one off it. An order that is final plays it all."""
     draft = _draft(match, player)
-    match turns.read(match, text):
+    match turns.read(match, player, text):
         case [Undo()] if draft:
             draft.pop()
         case [Zone() | Take() | Build() | Claim() as order]:
@@ -52,7 +52,9 @@ def tap(match: Match, player: Player, text: str) -> Played:
 
 def go_on(match: Match, player: Player, text: str, *, dry_run: bool) -> Played:
     """Play or preview typed orders, which follow the draft. `applied` counts only these."""
-    return _after(_draft(match, player), match, player, turns.read(match, text), dry_run=dry_run)
+    return _after(
+        _draft(match, player), match, player, turns.read(match, player, text), dry_run=dry_run
+    )
 
 
 def _draft(match: Match, player: Player | None) -> list[Order]:

@@ -73,7 +73,7 @@ def is_bot(who: str) -> bool:
 def newcomer(match: Match, who: str, host: Player, instead_of: int | None) -> Player:
     """The player whom `host` invites, who must not be at this table yet."""
     limits.spend(match.tx, limits.INVITATIONS, host.id)
-    guest = players.invitee(match.tx, who, instead_of)
+    guest = players.invitee(match.tx, who, host, instead_of)
     require_newcomer(match, guest)
     return guest
 

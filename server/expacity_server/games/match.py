@@ -12,13 +12,14 @@ from expacity_engine.errors import excerpt
 from expacity_engine.events import Event
 from expacity_engine.folding import fold
 from expacity_engine.log import Actor, Entry, chain
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Language, Phrase
 from expacity_engine.state import Status, Table
 from expacity_engine.wording.position import STATUS_NAMES
 
 from ..host import Transaction
 from ..notices.kinds import GameOver, News, Notice
 from ..notices.posting import Occasion, post
+from ..people.languages import language_of
 from ..refusals import Conflict, Forbidden, NotFound, no_token
 from ..store import log
 from ..store.changes import GameChanges
@@ -165,6 +166,10 @@ class Match:
     def offered_to(self, player: Player | None) -> Seat | None:
         """The seat that a player is asked to take over."""
         return next((s for s in self.seats if player and s.substitute_id == player.id), None)
+
+    def language_of(self, reader: Player | None) -> Language:
+        """The reader's, in which no card's name is the id of another of this game's cards."""
+        return language_of(self.tx, reader).beside(self.table.rules.ids)
 
     def own_seat(self, player: Player) -> Seat:
         """The seat that a player must hold to act in this game."""

@@ -6,12 +6,11 @@ from expacity_engine import Illegal, State, Unreadable
 from expacity_engine.api_documents import PlanDoc
 from expacity_engine.fitting import roof_points
 from expacity_engine.outlook import first_turn
-from expacity_engine.phrase import Phrase, from_data
+from expacity_engine.phrase import Language, Phrase, from_data
 from expacity_engine.places import Place
 from expacity_engine.plans import Plan, read_plan, write_plan
 
 from .. import limits
-from ..people.languages import language_of
 from ..refusals import Conflict, Invalid, refuse_orders
 from ..store.tables import Player, StoredPlan
 from .match import Match
@@ -38,7 +37,7 @@ def store(match: Match, player: Player, plan: str | Plan, *, guard: bool = False
     turn = first_turn(table, seat.number, table.turn + 1)
     if turn > table.rules.turns:
         raise Conflict("no-next-turn", Phrase("you have no later turn in this game to plan for"))
-    study = match.tx.thoughts.of(_study, plan, match.state, seat.number)
+    study = match.tx.thoughts.of(_study, plan, match.state, seat.number, match.language_of(player))
     if isinstance(study, Unreadable):
         raise refuse_orders(study)
     orders, least, warning = study
@@ -58,10 +57,11 @@ def store(match: Match, player: Player, plan: str | Plan, *, guard: bool = False
 
 
 def show(match: Match, player: Player, warning: Phrase | None = None) -> PlanDoc:
-    seat, language = match.own_seat(player), language_of(match.tx, player)
+    seat, language = match.own_seat(player), match.language_of(player)
     plan = seat.plan
     return {
         "orders": plan["orders"] if plan else None,
+        "typed": language.typed(plan["orders"]) if plan else None,
         "turn": plan["turn"] if plan else None,
         "least": {str(at): points for at, points in plan["least"].items()} if plan else {},
         "warning": language.say(warning) if warning else None,
@@ -73,10 +73,10 @@ def clear(match: Match, player: Player) -> None:
     match.tx.update(match.own_seat(player), plan=None)
 
 
-def _study(plan: str | Plan, state: State, seat: int) -> _Study | Unreadable:
+def _study(plan: str | Plan, state: State, seat: int, language: Language) -> _Study | Unreadable:
     """Read a plan and try it on the board, unless its player has a turn to finish first."""
     try:
-        plan = read_plan(plan, state.table.rules) if isinstance(plan, str) else plan
+        plan = read_plan(plan, state.table.rules, language) if isinstance(plan, str) else plan
     except Unreadable as error:
         return error
     orders = write_plan(plan)

@@ -62,7 +62,7 @@ def submit(
             now=match.table.version,
         )
         raise Conflict("stale", why, applied=0)
-    orders = read(match, orders) if isinstance(orders, str) else orders
+    orders = read(match, player, orders) if isinstance(orders, str) else orders
     require_not_resigned(match, seat, applied=0)
     if not dry_run:
         come_back(match, seat)
@@ -80,9 +80,9 @@ def submit(
     return Played(outcome.applied, match.appended[before:], match.state, _refusal(outcome))
 
 
-def read(match: Match, text: str) -> list[Order]:
+def read(match: Match, player: Player, text: str) -> list[Order]:
     try:
-        return parse(text, match.table.rules)
+        return parse(text, match.table.rules, match.language_of(player))
     except OrderError as error:
         raise refuse_orders(error) from None
 

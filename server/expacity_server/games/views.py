@@ -18,7 +18,6 @@ from expacity_engine.record import RecordDoc, make_record
 from expacity_engine.told import ToldEvent
 
 from .. import limits
-from ..people.languages import language_of
 from ..refusals import Forbidden, Invalid
 from ..store import log
 from ..store.tables import Player, Seat
@@ -48,7 +47,7 @@ def look(match: Match, player: Player | None, state: State | None = None) -> Vie
     offer = invited.pop(own.number) if own and invitations.is_own_offer(own) else None
     return {
         "id": match.id,
-        **describe(seen_by(match, player, state), match.names, language_of(match.tx, player)),
+        **describe(seen_by(match, player, state), match.names, match.language_of(player)),
         "deadline": deadline,
         "clock": clock,
         "timezone": player.timezone if player else "UTC",
@@ -119,7 +118,7 @@ def tell(match: Match, player: Player | None, entries: list[Entry]) -> list[Told
     stops_short = entries and entries[-1].seq < match.table.version
     later = match.entries(entries[-1].seq) if stops_short else []  # An undo may be among them.
     withheld = {it.given for it in taken_back(entries + later) if _is_withheld(match, player, it)}
-    return history(entries, seat, match.name_at, language_of(match.tx, player), withheld)
+    return history(entries, seat, match.name_at, match.language_of(player), withheld)
 
 
 def legal_orders(match: Match, player: Player | None, state: State | None = None) -> list[str]:
@@ -144,7 +143,12 @@ def view_to_advise(match: Match, player: Player, state: State | None = None) -> 
 def advise(seen: View, language: Language, count: int = 3) -> list[HintDoc]:
     """The adviser's best turns. It thinks, so call it outside any transaction."""
     return [
-        {"orders": write(hint.orders), "points": hint.points, "reason": language.say(hint.reason)}
+        {
+            "orders": (orders := write(hint.orders)),
+            "typed": language.typed(orders),
+            "points": hint.points,
+            "reason": language.say(hint.reason),
+        }
         for hint in hints(seen, count)
     ]
 

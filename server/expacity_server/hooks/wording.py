@@ -33,7 +33,8 @@ class _Said(NamedTuple):
 
 def word(tx: Transaction, item: Item, reader: Player) -> Post:
     row, delivery = item.row, item.delivery
-    said, language = _say(tx, item, reader), language_of(tx, reader)
+    said = _say(tx, item, reader)
+    language = item.match.language_of(reader) if item.match else language_of(tx, reader)
     league = item.match.game.league_id if item.match else row.league_id
     page = f"/games/{row.game_id}" if row.game_id else f"/leagues/{league}" if league else "/games"
     return Post(

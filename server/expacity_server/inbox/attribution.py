@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..mail.vocabulary import opens_with_verb
+from ..mail.interpreter import opens_with_verb
 
 MAX_LINE = 400
 WRAPS = 4

@@ -16,7 +16,8 @@ DAEMON = re.compile(r"(mailer[-_.]?daemon|mail[-_.]?daemon|postmaster)(@|$)")
 AWAY = re.compile(
     r"\W*(auto ?:|auto(matic|mated)?[- ]?(reply|respons|antwort|svar)|out[- ]of[- ](the[- ])?office"
     r"|automatische antwort|automatisch antwoord|abwesenheitsnotiz|réponse automatique"
-    r"|respuesta automática|risposta automatica|resposta automática|автоответ|自动回复)"
+    r"|automatikus válasz|házon kívül|respuesta automática|risposta automatica"
+    r"|resposta automática|автоответ|自动回复)"
 )
 _ABSENCE = re.compile(
     r"\b(auto|away|ooo|out of|not in|vacation|holiday|leave|unavailable|absen|abwesen|urlaub|afwez"

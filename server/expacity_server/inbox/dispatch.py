@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from expacity_engine import Order, parse
 from expacity_engine.notation import write
-from expacity_engine.phrase import Joined, Listed, Phrase, Text
+from expacity_engine.phrase import Joined, Listed, Phrase, Text, Typed
 from expacity_engine.wording.position import seat_goes_to
 
 from ..clubs import leaving, substitutes
@@ -142,7 +142,7 @@ class Dispatch:
             if (warning := planning.store(match, player, request.plan, guard=guard)) and warn:
                 self._tell(Phrase("Mind that {warning}.", warning=warning))
         if plan := match.own_seat(player).plan:
-            return Joined(": ", [samples.plan_label(plan["turn"]), plan["orders"]])
+            return Joined(": ", [samples.plan_label(plan["turn"]), Typed(plan["orders"])])
         return Phrase("You have no plan.")
 
     def _for_account(self, request: Request) -> Phrase | None:

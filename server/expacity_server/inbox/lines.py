@@ -7,20 +7,13 @@ from enum import Enum, auto
 
 from expacity_engine.cards import RuleSet
 from expacity_engine.loose import DONE
-from expacity_engine.notation import MAX_ORDERS, USAGE, phrases, read_choice
+from expacity_engine.notation import MAX_ORDERS, USAGE, meant_in, phrases, read_choice
 from expacity_engine.orders import Keep
-from expacity_engine.phrase import Text
+from expacity_engine.phrase import ENGLISH, Language, Text
 
-from ..mail.vocabulary import (
-    BARE_WORDS,
-    COMMON_WORDS,
-    FREE_TEXT,
-    TOPICS,
-    VERBS,
-    WORD_USAGE,
-    opening_verb,
-)
-from . import english, our_mail, paraphrase
+from ..mail.interpreter import in_any_language, in_english, opening_verb
+from ..mail.vocabulary import BARE_WORDS, COMMON_WORDS, FREE_TEXT, TOPICS, VERBS, WORD_USAGE
+from . import cues, our_mail, paraphrase
 from .invitees import named_in
 from .typos import Likeness, is_one_slip_from, is_order, likeness, meant_verbs
 
@@ -90,6 +83,11 @@ class Context:
     """The league that the answered mail, or its game, belongs to."""
     running: Collection[str] = ()
     """Which of `game` and `league` still run."""
+    language: Language = ENGLISH
+    """Whose words are read beside the English ones."""
+
+    def in_english(self, line: str) -> str:
+        return in_english(line, self.language, self.rules.ids)
 
     @property
     def is_of_league(self) -> bool:
@@ -110,15 +108,23 @@ def split_line(line: str) -> list[str]:
 def opens_with_order(line: str, rules: RuleSet) -> bool:
     if opening_verb(line) not in (*USAGE, DONE):
         return False
-    return any(is_order(phrase, rules) for phrase in split_line(line[:200])[:1])
+    readings = in_any_language(line[:200], rules.ids)
+    return any(is_order(phrase, rules) for it in readings for phrase in split_line(it)[:1])
 
 
-def read_line(line: str, context: Context, *, in_plan: bool = False) -> list[Said]:
+def is_all_orders(line: str, rules: RuleSet) -> bool:
+    readings = in_any_language(line[:200], rules.ids)
+    return any(all(is_order(phrase, rules) for phrase in split_line(it)) for it in readings)
+
+
+def read_line(typed: str, context: Context, *, in_plan: bool = False) -> list[Said]:
+    """What it says is in English, whichever language it was typed in."""
+    line = context.in_english(typed)
     for read_whole in (_talk, _setting, _new, _replacement):
         if whole := read_whole(line, context):
             return [whole]
-    if _GLUED.match(line) or our_mail.LABEL.fullmatch(line):
-        return [Said(Kind.SLIP, line.lower())]
+    if _GLUED.match(line) or our_mail.LABEL.fullmatch(typed):
+        return [Said(Kind.SLIP, typed.lower())]
     found: list[Said] = []
     for phrase in split_line(line):
         found += _read_phrase(phrase, context, in_plan=in_plan or any(map(opens_plan, found)))
@@ -132,7 +138,9 @@ def read_line(line: str, context: Context, *, in_plan: bool = False) -> list[Sai
         is_sentence = any(said.kind is Kind.PROSE and said.text.count(" ") > 1 for said in found)
         return [said for said in found if not (is_sentence and said.text in VERBS)]
     before, after = found[: asked[0]], found[asked[-1] + 1 :]
-    is_polite = all(english.COURTESY.fullmatch(said.text) for said in [*before, *after[:1]])
+    is_polite = all(
+        cues.COURTESY.of(context.language).fullmatch(said.text) for said in [*before, *after[:1]]
+    )
     if others and all(found[at].text == DONE for at in asked):
         return others  # "Ok, done" is chat.
     if is_polite and len(others) == len(before) + len(after):
@@ -152,8 +160,16 @@ def drawn_choice(line: str, context: Context) -> str | None:
     """The `keep` for a line that only names one of the draw that waits."""
     if not context.offer or len(line) > 80:
         return None
-    keep = read_choice(english.PLEASE.sub("", line.strip('*_"“”')), context.rules)
+    keep = read_choice(cues.PLEASE.sub("", context.in_english(line).strip('*_"“”„')), context.rules)
     return str(keep) if keep in [Keep((wish,)) for wish in ("1", "2", *context.offer)] else None
+
+
+def own_slip(phrase: str, context: Context) -> str | None:
+    """The orders that a near miss in the sender's own language may stand for."""
+    pleasantries = (cues.COURTESY, cues.GREETING, cues.FAREWELL)
+    if any(it.of(context.language).fullmatch(phrase[:80]) for it in pleasantries):
+        return None
+    return meant_in(context.language, phrase, context.rules)
 
 
 def _stop(line: str, stop: re.Match[str]) -> str:
@@ -166,11 +182,12 @@ def _talk(line: str, context: Context) -> Said | None:
     if not (talk := _TALK.fullmatch(line)):
         return None
     word, text = talk[1].lower().replace("talk", "say"), talk[2]
-    if english.IDIOM.match(line, talk.start(1)):
+    if cues.IDIOM.match(line, talk.start(1)):
         return Said(Kind.PROSE, line)
-    later = [phrase for phrase in split_line(text)[1:] if word == "say"]
+    english = context.in_english(text)
+    later = [phrase for phrase in split_line(english)[1:] if word == "say"]
     orders = [phrase for phrase in later if is_order(phrase, context.rules)]
-    if len(orders) > 1 or (orders and re.search(r";\W*" + orders[0].split()[0], text, re.I)):
+    if len(orders) > 1 or (orders and re.search(r";\W*" + orders[0].split()[0], english, re.I)):
         return Said(Kind.SLIP, line, word)  # The table would hear them, and nobody play them.
     return Said(Kind.WORD, text, word)
 
@@ -212,7 +229,7 @@ def _replacement(line: str, context: Context) -> Said | None:
 
 
 def _read_phrase(phrase: str, context: Context, *, in_plan: bool) -> list[Said]:
-    if is_order(joined_on := english.THEN.sub("", phrase), context.rules) and joined_on != DONE:
+    if is_order(joined_on := cues.THEN.sub("", phrase), context.rules) and joined_on != DONE:
         return [Said(Kind.ORDER, joined_on)]
     step = phrase.partition(" or ")[0] if in_plan else phrase
     if is_order(step, context.rules) or (in_plan and _FALLBACK.match(phrase)):
@@ -234,12 +251,12 @@ def _read_phrase(phrase: str, context: Context, *, in_plan: bool) -> list[Said]:
 
 def _read_word(phrase: str, word: str, rest: str, context: Context) -> Said | None:
     """A word that is no order, a slip of one, or None for a sentence that only starts alike."""
-    rest = english.PLEASE.sub("", rest)
+    rest = cues.PLEASE.sub("", rest)
     slip = Said(Kind.SLIP, phrase, word)
     if word in (*BARE_WORDS, *COMMON_WORDS):
         if not phrase.endswith(":") and rest in ("", "game", "the game", "this game", context.game):
             return Said(Kind.WORD, "", word)
-        return slip if word == "suggested" and english.AMENDS.match(rest) else None
+        return slip if word == "suggested" and cues.AMENDS.match(rest) else None
     if word == "resign" and rest and rest.replace(" ", "-") == context.league:
         return Said(Kind.WORD, context.league, word)
     if word in ("resign", "cancel"):
@@ -255,7 +272,7 @@ def _read_word(phrase: str, word: str, rest: str, context: Context) -> Said | No
             return Said(Kind.WORD, length[1] + (length[2] or length[3]), word)
         if rest == "off":
             return Said(Kind.WORD, rest, word)
-        return slip if english.LENGTH.match(rest) else None
+        return slip if cues.LENGTH.match(rest) else None
     if word == "confirm":
         address = re.match(r"<?([^\s<>@]+@[^\s<>@]+)", rest)
         return Said(Kind.WORD, address[1] if address else "", word) if address or not rest else None
@@ -266,19 +283,21 @@ def _read_word(phrase: str, word: str, rest: str, context: Context) -> Said | No
         return None if rest else slip
     if word == "plan" and re.search(r"\b(turn|move|next)\b|^\w*$", rest):
         return Said(Kind.FAINT, phrase, word)
-    is_idiom = english.IDIOM.match(phrase.capitalize())
+    is_idiom = cues.IDIOM.match(phrase.capitalize())
     return slip if word in ("say", "note") and not is_idiom else None
 
 
 def _near_miss(phrase: str, first: str, rest: str, context: Context) -> Said:
     if phrase in context.names:
         return Said(Kind.PROSE, phrase)
-    if english.PREVIEW.search(re.sub(r"\S*[/@]\S*", "", phrase[:400])):
+    if cues.PREVIEW.search(re.sub(r"\S*[/@]\S*", "", phrase[:400])):
         return Said(Kind.FAINT, phrase, "preview")
     for word in meant_verbs(first) if first != "play" else ():
         if word in ("preview", "plan") and opening_verb(rest) in USAGE:
             return Said(Kind.SLIP, phrase, word)
         if word in WORD_USAGE and not rest:
             return Said(Kind.FAINT, phrase, word)
+    if meant := own_slip(phrase, context):
+        return Said(Kind.SLIP if " " in meant else Kind.FAINT, phrase)
     kinds = {Likeness.NONE: Kind.PROSE, Likeness.FAINT: Kind.FAINT, Likeness.STRONG: Kind.SLIP}
     return Said(kinds[likeness(phrase, context.rules)], phrase)

@@ -10,7 +10,7 @@ from lxml import etree
 from expacity_engine import Unreadable
 from expacity_engine.phrase import Phrase
 
-from ..mail.vocabulary import opens_with_verb
+from ..mail.interpreter import opens_with_verb
 
 MAX_HTML = 2_000_000
 MAX_NESTING = 500

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable
 
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Text
 
 from ..mail import frame, samples
 from ..people.languages import in_every_language
 
-_NUMBER = "NUMBER"
+_FIELD = "FIELD"
 
 
-def _any_of(*phrases: Phrase, pattern: Callable[[str], str] = re.escape) -> str:
+def _any_of(*phrases: Text, pattern: Callable[[str], str] = re.escape) -> str:
     return f"(?:{'|'.join(pattern(said) for it in phrases for said in in_every_language(it))})"
 
 
@@ -25,10 +25,14 @@ SAMPLE = re.compile(rf"\W{{0,4}}{_any_of(*samples.IN_TURN_MAIL)}[*_ ]*:[*_ ]*", 
 """The label of a turn mail's sample, which is quoted text even in a scrap of it without marks."""
 SUGGESTED = re.compile(rf"\W{{0,4}}{_any_of(samples.SUGGESTED)}[*_ ]*:[*_ ]*", re.IGNORECASE)
 LABEL = re.compile(
-    _any_of(*samples.ALL_LABELS, samples.plan_label(_NUMBER)).replace(_NUMBER, r"\d+") + ":",
+    _any_of(*samples.ALL_LABELS, samples.plan_label(_FIELD)).replace(_FIELD, r"\d+") + ":",
     re.IGNORECASE,
 )
-TRACE = re.compile(r"(?m)\S\nIt \w+s\b|^YOUR [A-Z]+$|\bbody=|/games/\S+/link/")
+_REASON = _any_of(samples.reason(_FIELD), pattern=lambda it: re.escape(it.partition(_FIELD)[0]))
+_HEADING = _any_of(*samples.HEADINGS, pattern=lambda it: re.escape(it.upper()))
+TRACE = re.compile(
+    rf"(?m)\S\n(?:It \w+s\b|(?!It ){_REASON})|^(?:YOUR [A-Z]+|{_HEADING})$|\bbody=|/games/\S+/link/"
+)
 """What stands around a suggestion in our mail: its reason, the headings and the links."""
 
 

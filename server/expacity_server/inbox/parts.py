@@ -8,8 +8,9 @@ from expacity_engine.cards import RuleSet
 from expacity_engine.loose import DONE
 from expacity_engine.notation import USAGE
 
-from ..mail.vocabulary import FREE_TEXT, WORD_USAGE, opening_verb, runs_on
-from . import english
+from ..mail.interpreter import opening_verb
+from ..mail.vocabulary import FREE_TEXT, WORD_USAGE, runs_on
+from . import cues
 from .lines import Context, Kind, Said, opens_plan, read_line, split_line
 from .paraphrase import is_command
 from .quotes import CUT
@@ -77,8 +78,12 @@ def is_particular(text: str, rules: RuleSet) -> bool:
 def is_pleasantry(line: Line, context: Context) -> bool:
     """Whether a line only greets, takes leave or signs."""
     text = line.text[:400].strip(",.!*_ ")
-    is_greeting = english.GREETING.fullmatch(text) or english.COURTESY.fullmatch(text)
-    return bool(is_greeting or english.FOOTER.search(text)) or _signs_off(line, context)
+    is_greeting = cues.GREETING.of(context.language).fullmatch(text) or cues.COURTESY.of(
+        context.language
+    ).fullmatch(text)
+    return bool(is_greeting or cues.FOOTER.of(context.language).search(text)) or _signs_off(
+        line, context
+    )
 
 
 def _rejoined(texts: Sequence[str], context: Context) -> Iterator[tuple[str, str]]:
@@ -107,7 +112,7 @@ def _goes_on(whole: str, last: str, following: str, context: Context) -> bool:
     if not (head and tail) or opening_verb(following):
         return False
     is_long_plan = verb == "plan" and runs_on(last, following)
-    return is_long_plan or is_order(f"{head[-1]} {tail[0]}", context.rules)
+    return is_long_plan or is_order(context.in_english(f"{head[-1]} {tail[0]}"), context.rules)
 
 
 def _end_of_body(lines: Sequence[Line], context: Context) -> int:
@@ -128,7 +133,7 @@ def _end_of_body(lines: Sequence[Line], context: Context) -> int:
             )
         else:
             is_card = (at > last_small or below.is_name) and _is_card(
-                line, below, has_text=has_text
+                line, below, context, has_text=has_text
             )
             closes = is_card or _is_signed(line, below, context)
         if closes:
@@ -143,7 +148,7 @@ def _signs_off(line: Line, context: Context) -> bool:
     if line.asks or line.has(Kind.SLIP):
         return False
     text = line.text.strip("-~*_ ")
-    farewell = english.FAREWELL.match(text)
+    farewell = cues.FAREWELL.of(context.language).match(text)
     rest = text[farewell.end() :] if farewell else text
     words = re.findall(r"\w+", rest.lower())
     is_own = bool(words) and all(word in (*context.names, "x", "xx") for word in words)
@@ -152,15 +157,19 @@ def _signs_off(line: Line, context: Context) -> bool:
 
 def _is_signed(line: Line, below: Line, context: Context) -> bool:
     """Whether a letter plainly ends here: with a farewell and a name, or with a program's line."""
-    if english.FOOTER.search(line.text[:400]) and not line.asks:
+    if cues.FOOTER.of(context.language).search(line.text[:400]) and not line.asks:
         return not line.text.endswith(":")
     is_own = not {*context.names}.isdisjoint(re.findall(r"\w+", line.text.lower()))
     return (is_own or below.is_name) and _signs_off(line, context)
 
 
-def _is_card(line: Line, below: Line, *, has_text: bool) -> bool:
+def _is_card(line: Line, below: Line, context: Context, *, has_text: bool) -> bool:
     """Whether a full name starts a block here. At the very top, it may be a greeting."""
-    is_full_name = line.is_name and " " in line.text and not english.GREETING.match(line.text)
+    is_full_name = (
+        line.is_name
+        and " " in line.text
+        and not cues.GREETING.of(context.language).match(line.text)
+    )
     is_block = is_full_name and not line.above and bool(below.above)
     return is_block and (has_text or not below.asks or bool(_NOTICE.match(below.text)))
 
@@ -173,11 +182,11 @@ def _is_footer(line: Line, last_ask: Line, context: Context, *, is_over: bool) -
         return False
     if line.asks:
         word, text = line.said[0].word, line.said[0].text
-        is_slogan = word in FREE_TEXT and is_other_hand and re.match(r"\w+ +[a-z]", line.text)
+        is_slogan = word in FREE_TEXT and is_other_hand and re.match(r"\w+ +[a-zà-ž]", line.text)
         is_firm = word in FREE_TEXT and _is_name(line.text) and " " in text
         is_notice = is_slogan or (is_apart and (is_firm or _NOTICE.match(line.text)))
         return bool(is_notice) and not speaks_of_the_game(text, context.rules)
-    if english.FOOTER.search(line.text[:400]) or _RULE.fullmatch(line.text):
+    if cues.FOOTER.of(context.language).search(line.text[:400]) or _RULE.fullmatch(line.text):
         return True
     if not line.has(Kind.FAINT, Kind.SLIP):
         return line.is_name
@@ -189,9 +198,11 @@ def _is_footer(line: Line, last_ask: Line, context: Context, *, is_over: bool) -
 def _bears_on_orders(said: Said, context: Context) -> bool:
     """Whether it would be rash to take this for a footer, and play what stands above it."""
     if said.word == "preview":
-        return said.asks or bool(english.PERSONAL.search(said.text))
+        return said.asks or bool(cues.PERSONAL.search(said.text))
     if said.kind is not Kind.SLIP:
-        return not said.asks and bool(english.SECOND_THOUGHTS.search(said.text[:400]))
+        return not said.asks and bool(
+            cues.SECOND_THOUGHTS.of(context.language).search(said.text[:400])
+        )
     if said.word:
         return said.word == "say" or bool(re.match(r"\w+( \d|$| th(at|is)$)", said.text))
     fault = fault_in(said.text, context.rules)

@@ -6,15 +6,16 @@ from itertools import groupby, pairwise, takewhile
 
 from expacity_engine import Unreadable
 from expacity_engine.cards import RuleSet
+from expacity_engine.languages import every_language
 from expacity_engine.notation import USAGE, tidy
 from expacity_engine.phrase import Phrase
 
-from ..mail.vocabulary import breaks_off, opening_verb, opens_with_verb, runs_on
+from ..mail.interpreter import opening_verb, opens_with_verb
+from ..mail.vocabulary import any_of, breaks_off, runs_on
 from . import our_mail
 from .attribution import attribution_length, opens_header_block
-from .lines import opens_with_order, split_line
+from .lines import is_all_orders, opens_with_order, split_line
 from .markup import INDENT
-from .typos import is_order
 
 MAX_TEXT = 200_000
 MAX_LINES = 10_000
@@ -26,7 +27,10 @@ _MARK = re.compile(r"(?!>>> .*@.* >>>$)[>|]|&gt;|[A-Za-z]{1,12}>(?: |$)")
 """GroupWise puts `>>>` on both sides of an attribution, and marks nothing below it."""
 _LONG_DASH = re.compile(r"(?m)^[*_ ]{0,3}[–—―][*_\xa0 ]{0,4}$")
 _SIGNATURE = re.compile(r"[*_ ]{0,3}(- )?--[*_ ]{0,4}|-+BEGIN PGP SIGNATURE-+")
-_SAMPLE = re.compile(rf":\W{{0,4}}({'|'.join(USAGE)})\b|([:;,]|expacity)$", re.IGNORECASE)
+_VERBS = any_of(
+    [*USAGE, *(form for it in every_language() for verb in USAGE for form in it.forms(verb))]
+)
+_SAMPLE = re.compile(rf":\W{{0,4}}{_VERBS}\b|([:;,]|expacity)$", re.IGNORECASE)
 _OURS = ">\0"
 """Stands for a whole mail of ours. No typed line holds a NUL."""
 
@@ -184,7 +188,7 @@ def _is_clear(text: str) -> bool:
     paragraphs = (paragraph.strip().split("\n") for paragraph in text.split("\n\n"))
     match [lines for lines in paragraphs if any(map(opens_with_verb, lines))]:
         case [lines]:
-            return lines[0].lower().startswith("zone") and all(map(opens_with_verb, lines))
+            return opening_verb(lines[0]) == "zone" and all(map(opens_with_verb, lines))
         case others:
             return not others
 
@@ -225,9 +229,7 @@ def _refuse_wedged(lines: Sequence[str], width: int, rules: RuleSet) -> None:
     for line, tail in pairwise(lines):
         if not _is_marked(tail) and opens_with_order(tail, rules):
             had_room = len(line) + 1 + len(tail.partition(" ")[0]) <= width
-            is_prose = tail.endswith(",") or not all(
-                is_order(it, rules) for it in split_line(tail[:200])
-            )
+            is_prose = tail.endswith(",") or not is_all_orders(tail, rules)
             is_last_word = tail.rstrip(".,").isalpha() and not line.endswith(tuple(".!?)"))
             if had_room or not (breaks_off(line) or is_prose or is_last_word):
                 raise Unreadable("", _MINGLED)

@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from expacity_engine import Unreadable
-from expacity_engine.phrase import Phrase
+from expacity_engine.languages import find_language
+from expacity_engine.phrase import ENGLISH, Language, Phrase
 from expacity_engine.rulebook import standard_rules
 
 from ..accounts.preferences import Preferences
@@ -15,10 +16,12 @@ from ..games.lost_seats import SeatGone
 from ..games.match import Match
 from ..host import Host, Transaction
 from ..mail.answer_mail import LONGEST_CORRECTION
-from ..mail.vocabulary import FREE_TEXT, TOPICS, opening_verb
+from ..mail.interpreter import opening_verb
+from ..mail.vocabulary import FREE_TEXT, TOPICS
 from ..notices import kinds
 from ..notices.kinds import Answer
 from ..people import players
+from ..people.languages import language_of
 from ..refusals import Refusal
 from ..store import log
 from ..store.tables import Game, League
@@ -68,7 +71,9 @@ class _Players:
 def context_of(host: Host, tx: Transaction, mail: Answered, letter: Letter) -> Context:
     names = (*_spoken(mail.player.name), *letter.names)
     game, settings = mail.row.game_id or "", tuple(Preferences.model_fields)
-    context = Context(standard_rules(), game, settings, names, _Players(host))
+    context = Context(
+        standard_rules(), game, settings, names, _Players(host), language=_language(tx, mail)
+    )
     if mail.row.league_id:
         season = Season.load(tx, mail.row.league_id)
         obstacle = league_lobby.why_not_join(season)
@@ -122,6 +127,12 @@ def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
         return Reading(report=replace(report, error=_QUESTION, asks_to_join=True))
     why = _NO_WORD if context.is_of_league else _NOTHING_ASKED
     return Reading(report=replace(report, error=why, help=True))
+
+
+def _language(tx: Transaction, mail: Answered) -> Language:
+    """The player's own. One who has changed to English can still type what the mail showed."""
+    own = language_of(tx, mail.player)
+    return find_language(mail.key.language) or own if own is ENGLISH else own
 
 
 def _running(*rows: Game | League | None) -> list[str]:

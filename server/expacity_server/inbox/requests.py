@@ -12,7 +12,8 @@ from expacity_engine.notation import parse
 from expacity_engine.phrase import Phrase
 from expacity_engine.plans import Plan, read_plan
 
-from ..mail.vocabulary import FREE_TEXT, WORD_USAGE, opening_verb
+from ..mail.interpreter import opening_verb
+from ..mail.vocabulary import FREE_TEXT, WORD_USAGE
 from .consent import backs_out, consent, gives_up
 from .lines import Context, Kind, Said, opens_plan
 from .paraphrase import orders_in, wish_in
@@ -105,7 +106,7 @@ def _gist(asked: Asked) -> list[tuple[str, str]]:
 def _yes_or_no(body: Sequence[Line], context: Context) -> str | None:
     """`join` or `decline`, for prose that says as much."""
     prose = [line.text for line in body if not line.asks]
-    return consent(prose, {*context.names, *context.table})
+    return consent(prose, {*context.names, *context.table}, context.language)
 
 
 def _guess(body: Sequence[Line], context: Context) -> str:
@@ -113,9 +114,9 @@ def _guess(body: Sequence[Line], context: Context) -> str:
         return wish_in(line) or (orders_in(line, context.rules) if context.offer else None)
 
     prose = [line.text for line in body[:MAX_WORDS]]
-    if context.is_waiting and backs_out(prose):
+    if context.is_waiting and backs_out(prose, context.language):
         return "decline"
-    if context.running and gives_up(prose):
+    if context.running and gives_up(prose, context.language):
         return "resign"
     return "\n".join(filter(None, map(of, prose)))
 

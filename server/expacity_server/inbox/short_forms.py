@@ -6,9 +6,10 @@ from dataclasses import replace
 from expacity_engine import Unreadable
 from expacity_engine.errors import excerpt
 from expacity_engine.loose import DONE
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Phrase, Typed
 
-from ..mail.vocabulary import FREE_TEXT, opening_verb
+from ..mail.interpreter import opening_verb
+from ..mail.vocabulary import FREE_TEXT
 from .lines import Context, Kind, Said, drawn_choice
 from .parts import Line, has_ended, is_pleasantry
 
@@ -48,5 +49,5 @@ def _leads_on(body: Sequence[Line], at: int, context: Context) -> bool:
 
 
 def _in_doubt(line: Line, order: str) -> Unreadable:
-    why = Phrase("this may be mere talk; to play it, write '{order}'", order=order)
+    why = Phrase("this may be mere talk; to play it, write '{order}'", order=Typed(order))
     return Unreadable(excerpt(line.text), why)

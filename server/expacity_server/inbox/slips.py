@@ -7,12 +7,13 @@ from expacity_engine import Unreadable
 from expacity_engine.cards import RuleSet
 from expacity_engine.errors import did_you_mean, excerpt
 from expacity_engine.loose import DONE
-from expacity_engine.notation import USAGE, parse, write
-from expacity_engine.phrase import Phrase
+from expacity_engine.notation import USAGE, no_order_but, parse, write
+from expacity_engine.phrase import Phrase, Typed
 
-from ..mail.vocabulary import BARE_WORDS, FREE_TEXT, WITH_ID, WORD_USAGE, opening_verb, runs_on
-from . import english
-from .lines import Context, Kind, Said, opens_plan, read_line
+from ..mail.interpreter import opening_verb
+from ..mail.vocabulary import BARE_WORDS, FREE_TEXT, WITH_ID, WORD_USAGE, runs_on
+from . import cues
+from .lines import Context, Kind, Said, opens_plan, own_slip, read_line
 from .paraphrase import orders_in
 from .parts import Line, has_ended, is_particular
 from .typos import fault_in, is_one_slip_from, is_order, names_a_place
@@ -42,9 +43,9 @@ def refuse_slips(body: Sequence[Line], closing: Sequence[Line], context: Context
     """Raises `Slips`."""
     said = [each for line in body for each in line.said]
     blamed = {id(said[at]): _objection(said[at], context) for at in _blamed(said)}
-    doubts = [*_doubts(body), *_left_out(closing, body, context)]
+    doubts = [*_doubts(body, context), *_left_out(closing, body, context)]
     if faults := [*blamed.values(), *doubts]:
-        mended = [_mended(line, blamed, context.rules) for line in body]
+        mended = [_mended(line, blamed, context) for line in body]
         is_clear = not doubts and None not in mended
         raise Slips(faults, _in_order(list(filter(None, mended))) if is_clear else None)
 
@@ -102,22 +103,24 @@ def _matters(said: Sequence[Said], at: int, orders: Sequence[int]) -> bool:
         return False
     verbs = [opening_verb(said[each].text) for each in orders]
     if {"end", DONE}.isdisjoint(verbs):
-        return not (english.FINISHED.search(faint.text) and verbs[-1] in ("keep", "undo"))
+        return not (cues.FINISHED.search(faint.text) and verbs[-1] in ("keep", "undo"))
     first, _, rest = faint.text.partition(" ")  # Only a `keep` can lack, which takes two words.
     return verbs[-1] != "keep" and bool(rest) and is_one_slip_from(first, "keep")
 
 
-def _doubts(body: Sequence[Line]) -> Iterator[Unreadable]:
+def _doubts(body: Sequence[Line], context: Context) -> Iterator[Unreadable]:
     """Prose that makes the orders a mere idea, takes them back, or may run on into one."""
     moves = [at for at, line in enumerate(body) if _moves(line)]
     if moves and _is_inside_a_sentence(body, moves[0], moves[-1]):
         yield Unreadable(excerpt(body[moves[0] - 1].text), _IN_DOUBT)
     for at, line in enumerate(body):
         if moves and not line.asks and not moves[0] < at < moves[-1]:
-            doubt = english.CONDITION if at < moves[0] else english.SECOND_THOUGHTS
-            if doubt.search(line.text[:400]) and not line.has(Kind.SLIP):
+            doubt = cues.CONDITION if at < moves[0] else cues.SECOND_THOUGHTS
+            if doubt.of(context.language).search(line.text[:400]) and not line.has(Kind.SLIP):
                 yield Unreadable(excerpt(line.text), _IN_DOUBT)
-        is_broken = runs_on(line.above, line.text) or english.UNFINISHED.search(line.above[-20:])
+        is_broken = runs_on(line.above, line.text) or cues.UNFINISHED.of(context.language).search(
+            line.above[-20:]
+        )
         if at and line.asks and is_broken:
             above, below = body[at - 1], body[at + 1 : at + 2]
             is_remark = "#" in above.text or opening_verb(above.text) in FREE_TEXT
@@ -149,7 +152,7 @@ def _left_out(
     moves = any(map(_moves, body))
     may_end = any(line.orders for line in body) and not has_ended(body)
     for line in closing:
-        if postscript := english.POSTSCRIPT.match(line.text):
+        if postscript := cues.POSTSCRIPT.of(context.language).match(line.text):
             text = line.text[postscript.end() :]
             line = Line(text, read_line(text, context))
         elif runs_on(line.above, line.text) and " " not in line.text:
@@ -157,11 +160,13 @@ def _left_out(
         if line.orders == [DONE] and not may_end:
             continue
         is_typed = bool(postscript) or not line.is_capital
-        is_wish = is_typed and english.PERSONAL.search(line.text)
+        is_wish = is_typed and cues.PERSONAL.search(line.text)
         wants_preview = any(it.word == "preview" and (it.asks or is_wish) for it in line.said)
         if any(_holds_order(said, context.rules, is_typed=is_typed) for said in line.said):
             yield Unreadable(excerpt(line.text), _TOO_LOW)
-        elif moves and (wants_preview or (postscript and english.SECOND_THOUGHTS.search(text))):
+        elif moves and (
+            wants_preview or (postscript and cues.SECOND_THOUGHTS.of(context.language).search(text))
+        ):
             yield Unreadable(excerpt(line.text), _IN_DOUBT)
 
 
@@ -182,7 +187,7 @@ def _objection(said: Said, context: Context) -> Unreadable:
     if said.word == "say" and " " in phrase:
         remark, _, orders = phrase.partition(";")
         why = Phrase("the table would hear your orders; give them a line of their own")
-        return Unreadable(shown, why, _apart(remark, orders, rules))
+        return Unreadable(shown, why, _apart(remark, context.in_english(orders), rules))
     if said.word == "new":
         return Unreadable(shown, _UNKNOWN)
     if said.word == "resign" and context.running:
@@ -190,7 +195,7 @@ def _objection(said: Said, context: Context) -> Unreadable:
     if said.word in WITH_ID and context.is_of_league:
         why = Phrase(
             "write '{word}' and the league's id, {league}, so that it cannot happen by accident",
-            word=said.word,
+            word=Typed(said.word),
             league=context.league,
         )
         return Unreadable(shown, why)
@@ -211,13 +216,14 @@ def _objection(said: Said, context: Context) -> Unreadable:
         label = excerpt(labelled[1] or labelled[3]).capitalize()
         why = Phrase("leave out '{label}:' and send the orders alone", label=label)
         return Unreadable(shown, why, labelled[2] if is_order(labelled[2] or "", rules) else None)
+    if said.kind is not Kind.PROSE and (meant := own_slip(phrase, context)):
+        return Unreadable(shown, no_order_but(meant), meant)
     first, fault = phrase.partition(" ")[0], fault_in(phrase, rules)
     if fault and first in USAGE:
         return fault
     if fault and fault.meant and said.kind is not Kind.PROSE:
-        why = Phrase("that is no order; did you mean '{shown}'?", shown=fault.meant)
-        return Unreadable(shown, why, fault.meant)
-    hint = did_you_mean(first, USAGE) if len(phrase.split()) == 2 else None
+        return Unreadable(shown, no_order_but(fault.meant), fault.meant)
+    hint = did_you_mean(first, USAGE, Typed) if len(phrase.split()) == 2 else None
     return Unreadable(shown, Phrase("that is no order{way_out}", way_out=hint or _WAY_OUT))
 
 
@@ -228,13 +234,13 @@ def _apart(remark: str, orders: str, rules: RuleSet) -> str | None:
         return None
 
 
-def _mended(line: Line, blamed: dict[int, Unreadable], rules: RuleSet) -> str | None:
+def _mended(line: Line, blamed: dict[int, Unreadable], context: Context) -> str | None:
     """What a line asks, with each slip put right. None if one has no clear correction."""
     faults = [blamed[id(said)] for said in line.said if id(said) in blamed]
     if not faults:
-        return line.text if line.asks else ""
+        return context.in_english(line.text) if line.asks else ""
     if not all(fault.meant for fault in faults):
-        return None if any(said.word for said in line.said) else orders_in(line.text, rules)
+        return None if any(said.word for said in line.said) else orders_in(line.text, context.rules)
     kept = (said for said in line.said if said.asks or id(said) in blamed)
     return "; ".join(
         f"{it.word} {it.text}".strip() if it.asks else str(blamed[id(it)].meant) for it in kept

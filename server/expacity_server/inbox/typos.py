@@ -12,7 +12,7 @@ from expacity_engine.notation import USAGE, read_phrase
 from expacity_engine.places import read_place
 
 from ..mail.vocabulary import TELLING_VERBS
-from . import english
+from . import cues
 
 _FAREWELL = re.compile(
     r"(take (care|heart|that)"
@@ -20,7 +20,7 @@ _FAREWELL = re.compile(
     r"( \D+)?"
 )
 _CHOOSING = ("or", "otherwise", "pick", "choose", "select")
-_TRADE = re.compile(r"(zone|build|roof) [a-z]{4,}")
+_TRADE = re.compile(r"(zone|build|roof) [^\W\d_]{4,}")
 """`Zone Manager` or `Build well`: the word is too long for a mistyped place."""
 _GAME_WORDS = re.compile(
     r"\d\d?|one|two|three|twice|blocks?|turn|moves?|last|tiles?|contracts?|floors?|first|second"
@@ -54,7 +54,7 @@ def likeness(phrase: str, rules: RuleSet) -> Likeness:
         return Likeness.STRONG
     if first in _CHOOSING and any(_is_of_the_game(word, rules) for word in rest[:1]):
         return Likeness.STRONG
-    if english.FINISHED.fullmatch(" ".join(words)):
+    if cues.FINISHED.fullmatch(" ".join(words)):
         return Likeness.FAINT
     floor = Likeness.FAINT if first in ("zone", "build", "roof", "claim") else Likeness.NONE
     return max(floor, _likeness_of_a_typo(first, rest, rules))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from expacity_engine.api_documents import OptionsDoc, ViewDoc
-from expacity_engine.phrase import Phrase, Plural
+from expacity_engine.phrase import Phrase, Plural, Setting
 from expacity_engine.wording import clubs
 from expacity_engine.wording.position import SEAT_STATE_NAMES
 
@@ -66,6 +66,7 @@ def how_to_answer(scene: Scene) -> Iterator[Block]:
         yield from (samples.JOIN, samples.DECLINE)
         if is_guest(scene.player):
             yield _choice_of_name(scene)
+            yield from samples.other_languages(scene.language)
     yield from instructions.ways(scene, instructions.ACCEPT, (Phrase("Turn it down"), "decline"))
 
 
@@ -157,7 +158,7 @@ def hook_off(scene: Scene, notice: kinds.HookOff, _: None) -> Iterator[Block]:
 
 
 def pace(options: OptionsDoc) -> Paragraph:
-    time = options["turn_time"]
+    time = Setting(options["turn_time"])
     if options["on_timeout"] == "bot":
         late = Phrase("Time for a turn: {time}. If one is late, the adviser plays it.", time=time)
     else:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from expacity_engine.api_documents import ViewDoc
 from expacity_engine.notation import USAGE
-from expacity_engine.phrase import Joined, Phrase, Plural
+from expacity_engine.phrase import Joined, Phrase, Plural, Typed
 from expacity_engine.wording import full_stop
 from expacity_engine.wording.turns import what_stands
 
@@ -14,8 +14,8 @@ from . import samples
 from .blocks import Block, Link, Links, Paragraph, Sample, Title
 from .escaping import defused
 from .frame import OPENING
+from .interpreter import opening_verb
 from .scene import Scene
-from .vocabulary import opening_verb
 
 UNFINISHED = Phrase("Your turn is not over")
 LONGEST_CORRECTION = 1000
@@ -50,7 +50,7 @@ def reading(scene: Scene, report: Answer, view: ViewDoc | None) -> Iterator[Bloc
     if report.applied and not report.error:
         yield Paragraph(Plural("Played: {n} order.", "Played: {n} orders.", report.applied))
     if report.played:
-        yield Sample(samples.READ_AS, report.played, is_prominent=True)
+        yield Sample(samples.READ_AS, Typed(report.played), is_prominent=True)
     yield from map(Paragraph, report.done)
     for line in report.passed_over:
         why = Phrase(
@@ -76,8 +76,8 @@ def _refusal(scene: Scene, report: Answer) -> Iterator[Block]:
         by_copy = Phrase("If this is what you meant, send it as your reply.")
         yield Paragraph(by_yes if report.on_yes else by_copy)
         lines = _as_shown(report.corrected, scene)
-        yield from (Sample(samples.CORRECTED, line, is_prominent=True) for line in lines)
-        typed = "\r\n".join(report.corrected.splitlines())
+        yield from (Sample(samples.CORRECTED, Typed(line), is_prominent=True) for line in lines)
+        typed = "\n".join(report.corrected.splitlines())
         yield Links([Link(Phrase("Send it corrected"), scene.mailto(typed))])
     elif scene.deadline:
         yield Paragraph(Phrase("Nothing has changed. Reply to this mail with all of your orders."))

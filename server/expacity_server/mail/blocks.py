@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from expacity_engine.documents import PositionDoc
-from expacity_engine.phrase import Language, Phrase, Text
+from expacity_engine.phrase import Language, Text
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Rows:
 class Sample:
     """Something to type, on one line with its label."""
 
-    label: Phrase
+    label: Text
     typed: Text
     remark: Text = ""
     is_prominent: bool = False

@@ -39,17 +39,18 @@ class MailChannel(Channel[Draft]):
     def seal(self, tx: Transaction, draft: Draft) -> None:
         delivery = tx.session.get_one(Delivery, draft.head.delivery.id)
         delivery.address = draft.address
-        draft.secret = reply_secrets.for_mail(tx, delivery).secret
+        own = reply_secrets.for_mail(tx, delivery)
+        draft.secret, own.language = own.secret, draft.scenes[0].language.code
         mail = f"{draft.secret} {draft.address}"
         if draft.player.email and not isinstance(draft.head.notice, kinds.ConfirmAddress):
             draft.unsubscribe = _way_out(tx, draft, mail)
         for scene in draft.scenes:
             key = reply_secrets.for_mail(tx, scene.item.delivery)
-            scene.secret = key.secret
+            scene.secret, key.language = key.secret, scene.language.code
             suggestions.foretell(key, scene)
             for game in info_mail.linked(scene.games) if scene.takes_replies else ():
                 link = reply_secrets.for_listed_game(tx, draft.player, game["id"], delivery)
-                scene.game_secrets[game["id"]] = link.secret
+                scene.game_secrets[game["id"]], link.language = link.secret, scene.language.code
             scene.code = _code(tx, scene, draft.address, mail)
             if scene.view and scene.has_pages:
                 scene.page = links.game(tx, draft.player, scene.view["id"], mail)

@@ -23,6 +23,7 @@ def enclose(draft: Draft, wording: Wording) -> EmailMessage:
     message.policy = _LONG_HEADERS
     for name, value in _headers(draft).items():
         message[name] = value
+    message["Content-Language"] = wording.language.code
     message.set_raw("Subject", _encoded(wording.language.say(wording.subject)))
     return message
 

@@ -5,21 +5,27 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from expacity_engine.languages import every_language
 from expacity_engine.loose import DONE
 from expacity_engine.notation import tidy
 from expacity_engine.phrase import ENGLISH, Language, Phrase
 
 from ..people.languages import in_every_language
 from .frame import CLOSING, OPENING
-from .vocabulary import VERBS
+from .vocabulary import VERBS, any_of
 
 Doc = TypeVar("Doc")
 
 _SPOILER = "\N{COMBINING GRAPHEME JOINER}"
 """Invisible to a person. The inbox, which drops other invisible marks, keeps this one."""
+_LETTER = r"[a-zÀ-ž]"
+_WORDS = [*VERBS, DONE]
+_WORDS += [form for language in every_language() for it in _WORDS for form in language.forms(it)]
 _VERB = re.compile(
-    rf"(?<![a-z])(?<![a-z]-)(?=(?:{'|'.join([*VERBS, DONE])})(?!-?[a-z]))[a-z]{{2}}", re.IGNORECASE
+    rf"(?<!{_LETTER})(?<!{_LETTER}-)(?={any_of(_WORDS)}(?!-?{_LETTER}))\w(?:\w(?=\w))?",
+    re.IGNORECASE,
 )
+"""In every language, since a reader can change theirs and then quote an earlier mail."""
 _MOST_GROWTH = 2
 """Tidying, here or in the inbox, spells ligatures out, and the longest has 18 letters."""
 _FRAME = [*in_every_language(OPENING), *in_every_language(CLOSING)]

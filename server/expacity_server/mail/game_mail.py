@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from expacity_engine.api_documents import ViewDoc
-from expacity_engine.phrase import Joined, Listed, Phrase, Plural, Text
+from expacity_engine.phrase import Joined, Listed, Phrase, Plural, Text, Typed
 from expacity_engine.wording import clubs, full_stop
 from expacity_engine.wording.position import (
     YOU_ARE_AWAY,
@@ -188,7 +188,9 @@ def _position(scene: Scene, view: ViewDoc) -> Iterator[Block]:
     if view["tiles"]:
         yield from position.scores(view)
     if scene.preview:
-        yield Sample(samples.PREVIEWED, scene.preview, Phrase("Nothing is played yet."), True)
+        yield Sample(
+            samples.PREVIEWED, Typed(scene.preview), Phrase("Nothing is played yet."), True
+        )
         yield from instructions.ways(scene, (Phrase("Send these orders"), scene.preview))
     elif you and scene.deadline:
         yield from position.draw(view, you)

@@ -270,7 +270,7 @@ def _latest(scene: Scene, view: ViewDoc) -> Phrase:
     run = max(reversed(rivals), key=_points)
     name = _raw_name(scene, run[0]["name"])
     if points := _points(run):
-        return Phrase("{name} scored {points}", name=name, points=amounts.points(points))
+        return Plural("{name} scored {n} point", "{name} scored {n} points", points, name=name)
     places = {event["type"]: event["at"] for event in run if event.get("at")}
     if "built" in places:
         return Phrase("{name} built at {place}", name=name, place=places["built"])

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from expacity_engine.api_documents import ListedDoc
 from expacity_engine.documents import describe_cards
-from expacity_engine.phrase import Joined, Listed, Phrase, Plural, Text
+from expacity_engine.phrase import Card, Joined, Listed, Phrase, Plural, Text
 from expacity_engine.rulebook import rules_page
 from expacity_engine.wording import amounts, cards, clubs, position
 
@@ -51,7 +51,7 @@ def shown(scene: Scene, topics: list[str]) -> Iterator[Block]:
         yield Heading(Phrase("Your games"))
         yield from _games(scene)
     if "rules" in topics:
-        yield from _rules()
+        yield from _rules(scene)
     if "cards" in topics:
         yield from _cards(scene)
 
@@ -98,9 +98,9 @@ def _players(game: ListedDoc) -> Text:
     return Joined(", ", players) if game["turn"] else Listed(players)
 
 
-def _rules() -> Iterator[Block]:
+def _rules(scene: Scene) -> Iterator[Block]:
     """The manual's page, with its lines joined so that a phone can wrap them."""
-    for part in rules_page().strip().split("\n\n"):
+    for part in rules_page(scene.language).strip().split("\n\n"):
         if part.startswith("#"):
             yield Heading(defused(part.lstrip("# ")))
         elif part.startswith("- "):
@@ -143,4 +143,4 @@ def _cards(scene: Scene) -> Iterator[Block]:
 
 
 def _card(name: str, value: Text, text: Text) -> Paragraph:
-    return Paragraph(Joined(": ", [cards.remarked(name, value), text]))
+    return Paragraph(Joined(": ", [cards.remarked(Card(name), value), text]))

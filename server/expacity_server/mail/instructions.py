@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from expacity_engine.api_documents import HintDoc, ViewDoc
 from expacity_engine.documents import YouDoc
-from expacity_engine.phrase import Joined, Phrase, Plural
+from expacity_engine.phrase import Card, Joined, Phrase, Plural
 from expacity_engine.wording.position import SEAT_STATE_NAMES, seat_name
 
 from ..games import views
@@ -60,7 +60,7 @@ def asked_for_help(scene: Scene) -> bool:
 
 def your_move(scene: Scene, view: ViewDoc, you: YouDoc) -> Iterator[Block]:
     """What is to be done now, the adviser's turn, and every way to send one."""
-    yield Heading(Phrase("Your move"))
+    yield Heading(samples.YOUR_MOVE)
     is_answerable = scene.takes_replies and not scene.item.delivery.for_digest
     label = samples.NEXT_BY_REPLY if is_answerable else Phrase("Next")
     is_fresh, step = view["phase"] == "zoning", you["next"]
@@ -77,10 +77,10 @@ def your_move(scene: Scene, view: ViewDoc, you: YouDoc) -> Iterator[Block]:
         yield samples.AS_SUGGESTED
     replies = [(Phrase("Send the suggestion"), hint["orders"]) for hint in hints[:1]]
     for number, card in enumerate(you["offer"], 1):
-        replies.append((Phrase("Choose {card}", card=card), f"keep {number}"))
+        replies.append((Phrase("Choose {card}", card=Card(card)), f"keep {number}"))
     yield from ways(scene, *replies, (Phrase("Write my own"), ""))
     if not scene.takes_replies:
-        orders = shlex.quote(hints[0]["orders"]) if hints else scene.language.say(Phrase("ORDERS"))
+        orders = shlex.quote(hints[0]["typed"]) if hints else scene.language.say(Phrase("ORDERS"))
         yield shell(scene, f"play {orders}")
 
 
@@ -163,7 +163,7 @@ def rules(scene: Scene) -> Block:
 
 
 def _suggestion(label: Phrase, hint: HintDoc) -> Sample:
-    why = Phrase("It {reason}.", reason=defused(hint["reason"]))
+    why = samples.reason(defused(hint["reason"]))
     gain = Plural("In all: {n} point.", "In all: {n} points.", hint["points"])
     remark = Joined(" ", [why, gain if hint["points"] else None])
-    return Sample(label, hint["orders"], remark, is_prominent=True)
+    return Sample(label, hint["typed"], remark, is_prominent=True)

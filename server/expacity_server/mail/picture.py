@@ -1,13 +1,14 @@
 """The city as a PNG, in the symbols of `expacity_engine.board`.
 
 It has a dark ground of its own, so it looks the same in a light and a dark window. Colour only
-repeats what a mark says. The font is the one that comes with Pillow.
+repeats what a mark says. The font has the Latin, Greek and Cyrillic letters.
 """
 
 from functools import cache, lru_cache
 from io import BytesIO
 from typing import Literal, NamedTuple
 
+from font_source_sans_pro import SourceSansPro
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from expacity_engine import board
@@ -92,7 +93,8 @@ def _face(position: PositionDoc, tile: TileDoc, language: Language, is_roomy: bo
         top, bottom = map(language.say, board.HALL_FACE)
         return _Face("hall", top, bottom)
     if kind not in board.LETTERS:
-        name = kind if is_roomy and len(kind) <= 8 else board.labels(position["modifiers"])[kind]
+        if not is_roomy or len(name := language.card(kind)) > 8:
+            name = board.labels(position["modifiers"], language=language)[kind]
         values = board.values(position["modifiers"][kind])
         return _Face("modifier", name, values if is_roomy else values.replace("+", ""))
     letter, floors = board.LETTERS[kind], str(tile["floors"])
@@ -169,7 +171,7 @@ def _write(
     is_bold: bool = False,
 ) -> None:
     """Centred text, made smaller if it would not fit its room."""
-    text = text.encode("ascii", "ignore").decode()
+    text = text.replace("\N{COMBINING GRAPHEME JOINER}", "")  # An id may be defused.
     length = _font(int(size)).getlength(text) or 1  # Letters that the font lacks have no width.
     size = min(size, size * room * 0.92 / length)
     weight = size / (36 if is_bold else 90)
@@ -201,5 +203,5 @@ def _palette() -> Image.Image:
 
 
 @lru_cache(maxsize=128)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(max(size, 1))
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(SourceSansPro, max(size, 1), layout_engine=ImageFont.Layout.BASIC)

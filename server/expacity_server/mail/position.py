@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from expacity_engine.api_documents import ViewDoc
 from expacity_engine.documents import ContractDoc, PlayerDoc, RoofDoc, YouDoc
 from expacity_engine.notation import tidy
-from expacity_engine.phrase import Joined, Phrase, Plural, Text
+from expacity_engine.phrase import Card, Joined, Phrase, Plural, Text
 from expacity_engine.told import ToldEvent
 from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position, turns
 
@@ -119,7 +119,7 @@ def effects(scene: Scene, view: ViewDoc) -> Iterator[Block]:
 
 def goals(view: ViewDoc) -> Iterator[Block]:
     rows = [
-        Row(goal["id"], cards.goal_with_counts(goal), amounts.points(goal["points"]))
+        Row(Card(goal["id"]), cards.goal_with_counts(goal), amounts.points(goal["points"]))
         for goal in view["goals"]
     ]
     return _section(Phrase("Goals"), rows)  # The longer heading could wrap into the order `end`.
@@ -161,7 +161,7 @@ def _section(heading: Phrase, rows: list[Row], *, is_vital: bool = False) -> Ite
 
 def _tile(view: ViewDoc, tile: str) -> Row:
     adds = view["modifiers"].get(tile)
-    return Row(tile if adds else cards.tile_in_brief(tile, None), cards.tile_use(tile, adds))
+    return Row(Card(tile) if adds else cards.tile_in_brief(tile, None), cards.tile_use(tile, adds))
 
 
 def _roof(roof: RoofDoc) -> Row:
@@ -169,7 +169,7 @@ def _roof(roof: RoofDoc) -> Row:
 
 
 def _contract(card: ContractDoc) -> Row:
-    return Row(card["id"], cards.contract_with_progress(card), amounts.points(card["points"]))
+    return Row(Card(card["id"]), cards.contract_with_progress(card), amounts.points(card["points"]))
 
 
 def _score(view: ViewDoc, player: PlayerDoc, detail: Text) -> Row:

@@ -5,7 +5,9 @@ Mail that has been sent can still be quoted, so a label that is reworded must st
 
 from dataclasses import replace
 
-from expacity_engine.phrase import Phrase
+from expacity_engine.languages import codes, every_language
+from expacity_engine.phrase import Language, Phrase, Typed
+from expacity_engine.wording import position
 
 from .blocks import Sample
 
@@ -16,14 +18,18 @@ READ_AS = Phrase("Read as")
 CORRECTED = Phrase("Corrected")
 NEXT_BY_REPLY = Phrase("Write your orders at the top of a reply. Next")
 
+YOUR_MOVE = Phrase("Your move")
+HEADINGS = (YOUR_MOVE, position.YOUR_HAND, position.YOUR_CONTRACTS)
+"""Those that stand near a suggestion."""
+
 JOIN = Sample(
-    Phrase("To accept, reply"), "join", Phrase("A plain 'yes' will do."), is_prominent=True
+    Phrase("To accept, reply"), Typed("join"), Phrase("A plain 'yes' will do."), is_prominent=True
 )
-DECLINE = Sample(Phrase("To turn it down, reply"), "decline")
-BACK = Sample(Phrase("To return, reply"), "back")
-CONFIRM = Sample(Phrase("To allow it, reply"), "confirm")
-HELP = Sample(Phrase("For everything else"), "help")
-AS_SUGGESTED = Sample(Phrase("To play that, reply"), "suggested", is_prominent=True)
+DECLINE = Sample(Phrase("To turn it down, reply"), Typed("decline"))
+BACK = Sample(Phrase("To return, reply"), Typed("back"))
+CONFIRM = Sample(Phrase("To allow it, reply"), Typed("confirm"))
+HELP = Sample(Phrase("For everything else"), Typed("help"))
+AS_SUGGESTED = Sample(Phrase("To play that, reply"), Typed("suggested"), is_prominent=True)
 WHOLE_TURN = Sample(
     Phrase("A whole turn"),
     Phrase("zone TILE PLACE; take 3; end; keep best"),
@@ -40,22 +46,25 @@ ORDERS = (
         Phrase("zone TILE PLACE"),
         Phrase("R, C or a tile's name, on a free place"),
     ),
-    Sample(Phrase("For each action, a new block"), "take", Phrase("into your supply")),
+    Sample(Phrase("For each action, a new block"), Typed("take"), Phrase("into your supply")),
     Sample(Phrase("Or a new floor"), Phrase("build PLACE"), Phrase("one a turn on each lot")),
     Sample(
         Phrase("To score a building"),
         Phrase("roof PLACE; keep best"),
         Phrase("it draws two contracts"),
     ),
-    Sample(Phrase("To score contracts"), "claim all"),
-    Sample(Phrase("To finish"), "end; keep best", Phrase("it draws two tiles")),
+    Sample(Phrase("To score contracts"), Typed("claim all")),
+    Sample(Phrase("To finish"), Typed("end; keep best"), Phrase("it draws two tiles")),
 )
-RULES = Sample(Phrase("To learn the game"), "rules")
-STANDINGS = Sample(Phrase("To see your league's table"), "standings")
+RULES = Sample(Phrase("To learn the game"), Typed("rules"))
+STANDINGS = Sample(Phrase("To see your league's table"), Typed("standings"))
 DROP_OUT = Sample(Phrase("To drop out of a league"), Phrase("resign LEAGUE"))
-MAIL_ON = Sample(Phrase("To get your mail again, reply"), "set mail each")
+MAIL_ON = Sample(Phrase("To get your mail again, reply"), Typed("set mail each"))
 SET_NAME = Sample(Phrase("To choose your name"), Phrase("set name NAME"))
-LEAVE = Sample(Phrase("To leave before the start"), "decline")
+SET_LANGUAGE = Sample(
+    Phrase("To change your language"), Phrase("set language CODE"), ", ".join(codes())
+)
+LEAVE = Sample(Phrase("To leave before the start"), Typed("decline"))
 BEFORE_THE_START = (
     Sample(Phrase("To invite someone else"), Phrase("replace NAME with WHO")),
     Sample(Phrase("To begin without the rest"), Phrase("start GAME")),
@@ -77,23 +86,24 @@ WITHOUT_A_GAME = (
         Phrase("new WHO"),
         Phrase("names, addresses, or a bot such as bot:easy"),
     ),
-    Sample(Phrase("To list what you play"), "games"),
+    Sample(Phrase("To list what you play"), Typed("games")),
     RULES,
-    Sample(Phrase("To see what is in the box"), "cards"),
+    Sample(Phrase("To see what is in the box"), Typed("cards")),
     STANDINGS,
     SET_NAME,
+    SET_LANGUAGE,
 )
 WORDS = (
     Sample(
         Phrase("To choose a draw yourself"),
-        "keep 1",
+        Typed("keep 1"),
         Phrase("leave it out at first, and you see the draw"),
     ),
-    Sample(Phrase("To play our advice"), "suggested"),
-    Sample(Phrase("To revoke an order"), "undo"),
-    Sample(Phrase("To try orders unplayed"), "preview", Phrase("with the orders below it")),
-    Sample(Phrase("To see the position"), "board"),
-    Sample(Phrase("For advice"), "hint"),
+    Sample(Phrase("To play our advice"), Typed("suggested")),
+    Sample(Phrase("To revoke an order"), Typed("undo")),
+    Sample(Phrase("To try orders unplayed"), Typed("preview"), Phrase("with the orders below it")),
+    Sample(Phrase("To see the position"), Typed("board")),
+    Sample(Phrase("For advice"), Typed("hint")),
     Sample(Phrase("To store your next turn"), Phrase("plan ORDERS")),
     Sample(Phrase("To talk to the table"), Phrase("say WORDS")),
     Sample(Phrase("To remind yourself"), Phrase("note WORDS"), Phrase("in place of your reminder")),
@@ -103,16 +113,27 @@ WORDS = (
         Phrase("set NAME VALUE"),
         Phrase("autokeep, mail, timezone or quiet"),
     ),
-    Sample(Phrase("For fewer mails"), "set receipts off", Phrase("none for a clean turn")),
-    Sample(Phrase("To quiet this game"), "mute", Phrase("until you write 'unmute'")),
+    Sample(Phrase("For fewer mails"), Typed("set receipts off"), Phrase("none for a clean turn")),
+    Sample(Phrase("To quiet this game"), Typed("mute"), Phrase("until you write 'unmute'")),
     *WITHOUT_A_GAME,
-    Sample(Phrase("To stop your clocks"), "vacation 7d"),
-    Sample(Phrase("To retake your seat from a bot"), "back"),
+    Sample(Phrase("To stop your clocks"), Typed("vacation 7d")),
+    Sample(Phrase("To retake your seat from a bot"), Typed("back")),
     Sample(Phrase("To give up"), Phrase("resign GAME")),
     DROP_OUT,
     LEAVE,
     *BEFORE_THE_START,
 )
+
+
+def other_languages(own: Language) -> list[Sample]:
+    """For a guest who may not read this one: each by its own name, in words that all can type."""
+    others = (each for each in every_language() if each.code != own.code)
+    return [Sample(each.name, f"set language {each.code}") for each in others]
+
+
+def reason(why: str) -> Phrase:
+    """What stands right below a suggestion."""
+    return Phrase("It {reason}.", reason=why)
 
 
 def plan_label(turn: object) -> Phrase:
@@ -127,4 +148,5 @@ ALL_LABELS = (
     *(SUGGESTED, OR_ELSE, PREVIEWED, READ_AS, CORRECTED, AS_SUGGESTED.label, WHOLE_TURN.label),
     *(sample.label for sample in (JOIN, DECLINE, BACK, CONFIRM, HELP, MAIL_ON, *ORDERS, *WORDS)),
     *(sample.label for sample in (*BEFORE_A_LEAGUE, SUBSTITUTE)),
+    *(language.name for language in every_language()),
 )

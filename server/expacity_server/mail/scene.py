@@ -121,7 +121,8 @@ class Scene:
         """
         game, secret = game or self.game, secret or self.secret
         subject = " ".join(filter(None, ["Expacity", game, secret]))
-        query = urlencode({"subject": subject, "body": f"{typed}\r\n"}, quote_via=quote)
+        body = "\r\n".join([*self.language.typed(typed).split("\n"), ""])
+        query = urlencode({"subject": subject, "body": body}, quote_via=quote)
         return f"mailto:{quote(self.settings.reply_address(secret), safe='@+')}?{query}"
 
 
@@ -141,7 +142,8 @@ class Draft:
 
 def gather(tx: Transaction, item: Item, player: Player) -> Scene:
     row, match = item.row, item.match
-    scene = Scene(item, player, tx.settings, language_of(tx, player), tx.now)
+    language = match.language_of(player) if match else language_of(tx, player)
+    scene = Scene(item, player, tx.settings, language, tx.now)
     scene.names = [
         tx.one(Player, id=it).name if it else None for it in (row.about_id, row.other_id)
     ]

@@ -1,10 +1,12 @@
-"""The words that mean something in a reply, and how a typed line begins."""
+"""The words that mean something in a reply, and how a typed line may end."""
 
 import re
+from collections.abc import Iterable
 
+from expacity_engine.languages.lexicon import folded
 from expacity_engine.loose import DONE
 from expacity_engine.notation import USAGE
-from expacity_engine.phrase import Phrase
+from expacity_engine.phrase import Phrase, Typed
 
 BARE_WORDS = ("join", "decline", "board", "hint", "help", "back", "rematch")
 """Words that stand alone."""
@@ -32,11 +34,13 @@ WORD_USAGE = {
     "notes": Phrase("'notes' and a line to add to your note"),
     "note": Phrase("'note' and your words to yourself"),
     **{
-        word: Phrase("'{word}' and the game's id, so that it cannot happen by accident", word=word)
+        word: Phrase(
+            "'{word}' and the game's id, so that it cannot happen by accident", word=Typed(word)
+        )
         for word in WITH_ID
     },
     **{
-        word: Phrase("'{word}' alone on a line", word=word)
+        word: Phrase("'{word}' alone on a line", word=Typed(word))
         for word in ("confirm", *BARE_WORDS, *COMMON_WORDS)
     },
 }
@@ -49,22 +53,20 @@ TELLING_VERBS = (*(verb for verb in VERBS if verb not in _EXACT_ONLY), DONE)
 WRAP_COLUMN = 68
 """Mail programs break lines no earlier than this."""
 
-_VERB = re.compile(rf"(?:[^\w;,]|[\d_]){{0,8}}((?i:{'|'.join(TELLING_VERBS)}))(?![a-z])")
 
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for these phrases, with their accents or without. None matches nothing."""
 
-def opening_verb(line: str) -> str | None:
-    """The order's verb or the word that a line starts with, after any bullet."""
-    found = _VERB.match(line)
-    return found[1].lower() if found else None
+    def either(letter: str) -> str:
+        return re.escape(letter) if letter == folded(letter) else f"[{letter}{folded(letter)}]"
+
+    spelt = ("".join(map(either, it.lower())) for it in sorted(phrases, key=len, reverse=True))
+    return f"(?:{'|'.join(spelt) or '(?!)'})"
 
 
 def breaks_off(line: str) -> bool:
     """Whether a line ends where a sample of ours would go on with an order."""
     return line.endswith((":", ";", ","))
-
-
-def opens_with_verb(line: str) -> bool:
-    return opening_verb(line) is not None
 
 
 def runs_on(line: str, following: str) -> bool:

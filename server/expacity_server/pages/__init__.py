@@ -9,10 +9,12 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import MethodNotAllowed
 
 from expacity_engine import board
+from expacity_engine.languages import every_language
 
 from ..api import problems
-from ..api.current import current_language
+from ..api.current import current_host
 from ..people import tokens
+from ..people.languages import for_stranger
 from . import (
     account,
     careers,
@@ -21,12 +23,14 @@ from . import (
     faults,
     history,
     hooks,
+    language,
     leagues,
     links,
     lists,
     play,
     reference,
     seats,
+    way_back,
     words,
 )
 from .routing import blueprint, refusal_screen
@@ -37,6 +41,7 @@ __all__ = [
     "entrance",
     "history",
     "hooks",
+    "language",
     "leagues",
     "links",
     "lists",
@@ -68,6 +73,7 @@ def register(app: Flask) -> None:
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.globals.update(symbols=board, link=words.link, asset=_asset, csrf=cookies.form_token)
     jinja.globals.update(fault_in=faults.claim, nonce=tokens.new_secret)
+    jinja.globals.update(languages=every_language, this_page=lambda: way_back.page_of(request.path))
     words.install(app)
 
 
@@ -84,7 +90,7 @@ def _answer_exception(error: Exception) -> Response:
     if request.path.split("/")[1] in _FOR_PROGRAMS:
         return problems.answer_exception(error)
     screen = refusal_screen(problems.as_refusal(error))
-    screen.language = current_language()
+    screen.language = for_stranger(cookies.wishes(), current_host().language)
     # Enough for the menu. The store is not asked, since it may be what failed.
     screen.context["account"] = bool(cookies.read("session"))
     response = _guard(screen.render())

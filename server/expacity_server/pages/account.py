@@ -31,8 +31,10 @@ def settings(visit: Visit) -> Screen:
 def save_settings(visit: Visit) -> Context:
     player = visit.member
     wanted = {name: visit.text(name).strip() for name in ("name", "email", "mail", "timezone")}
-    wanted |= {"quiet": visit.text("quiet").strip() or "off"}
-    stored = vars(player).copy()
+    wanted |= {"quiet": visit.language.read_setting(visit.text("quiet").strip()) or "off"}
+    wanted |= {"language": visit.text("language")}
+    stored = vars(player) | {"language": visit.language.code}
+    before = vars(player).copy()
     for name in ("name", "email"):
         if name in visit.form and stored[name] and not wanted[name]:
             why = Phrase("it cannot be blank, so nothing was saved; fill it in")
@@ -44,7 +46,7 @@ def save_settings(visit: Visit) -> Context:
     if "email" in changes:
         mailed = Phrase("Saved. Open the link that we mailed to the new address.")
         return {"notice": promised(visit.tx, mailed)}
-    is_same = all(vars(player)[name] == stored[name] for name in (*wanted, *ticks))
+    is_same = all(vars(player)[name] == before[name] for name in (*wanted, *ticks))
     return {"notice": Phrase("Nothing has changed.") if is_same else Phrase("Saved.")}
 
 

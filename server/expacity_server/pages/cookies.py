@@ -1,17 +1,20 @@
-"""What a browser keeps: a session, the game links that it has opened, and its forms' secret."""
+"""What a browser keeps: a session, the game links that it opened, its forms' secret, a language."""
 
 import hmac
 from typing import Literal
 
 from flask import Response, g, request
 
+from expacity_engine.languages import find_language
 from expacity_engine.phrase import Phrase
 
+from ..api import current
 from ..api.current import current_host
+from ..host import Wishes
 from ..people import tokens
 from ..refusals import Forbidden
 
-Name = Literal["session", "games", "forms"]
+Name = Literal["session", "games", "forms", "language"]
 
 KEPT_LINKS = 30
 """One cookie holds them all, so that signing out forgets them all."""
@@ -39,6 +42,11 @@ def attach(response: Response) -> None:
             _full_name(name), value, age, secure=_is_https(), httponly=True, samesite="Lax"
         )
     written().clear()
+
+
+def wishes() -> Wishes:
+    """A language that was chosen on the page comes before the browser's own."""
+    return Wishes(find_language(read("language")) or current.wishes().accepted)
 
 
 def game_links() -> dict[str, str]:

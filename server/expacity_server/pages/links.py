@@ -142,6 +142,7 @@ def _game_token(visit: Visit) -> Token | None:
     """The token of the game link in the path, even if it has expired."""
     token = visit.tx.session.get(Token, tokens.digest(visit.path["secret"]))
     is_right = token and (token.purpose, token.game_id) == ("game", visit.path["game"].lower())
+    visit.addressee = visit.owner(token) if is_right else None
     return token if is_right else None
 
 

@@ -17,7 +17,7 @@ from .routing import Context, Screen, Visit, form, go_to, page
 
 _SEATS = [f"invite{number}" for number in range(1, MAX_SEATS)]
 _CLAIMS_SHOWN = 3
-_OPTIONS = ("turn_time", "on_timeout", "height_cap", "entropy", "rules")
+_OPTIONS = ("on_timeout", "height_cap", "entropy", "rules")
 
 
 @page("/games")
@@ -75,4 +75,5 @@ def game_options(visit: Visit) -> Context:
         "rules": visit.text("set") or None,
         **{name: name in visit.form for name in ("advice", "public", "rated")},
         **{name: visit.text(name) for name in _OPTIONS if visit.text(name).strip()},
+        "turn_time": visit.language.read_setting(visit.text("turn_time").strip() or "3d"),
     }

@@ -71,6 +71,7 @@ class Screen:
         html = faults.beside_its_field(error, page) if error and is_of_a_field else None
         html = html or page(error and _worded_for_a_page(error))
         response = Response(html, error.status if error else self.status)
+        response.headers["Content-Language"] = self.language.code
         if error and (wait := error.facts.get("retry_after")):
             response.headers["Retry-After"] = str(wait)
         return response
@@ -84,6 +85,12 @@ class Visit:
     path: dict[str, str]
     form: dict[str, str]
     extra: Context = field(default_factory=dict)
+
+    addressee: Player | None = None
+    """Whom the link in the path was mailed to. They are spoken to in that mail's language."""
+
+    def __post_init__(self) -> None:
+        self.tx.wishes = cookies.wishes()
 
     @cached_property
     def session(self) -> Token | None:
@@ -120,7 +127,9 @@ class Visit:
 
     @property
     def language(self) -> Language:
-        return language_of(self.tx, self.viewer)
+        if "match" in vars(self):
+            return self.match.language_of(self.viewer)
+        return language_of(self.tx, self.viewer or self.addressee)
 
     @property
     def no_code(self) -> str | None:
@@ -151,7 +160,9 @@ class Visit:
 
     def linked(self, *purposes: tokens.Purpose) -> Token | None:
         """The token whose secret is in the path, if it is still good."""
-        return tokens.valid(self.tx, self.path["secret"], *purposes)
+        token = tokens.valid(self.tx, self.path["secret"], *purposes)
+        self.addressee = self.owner(token) or self.addressee
+        return token
 
     def owner(self, token: Token | None) -> Player | None:
         return self.tx.one(Player, id=token.player_id) if token else None

@@ -8,7 +8,7 @@ from flask import Response
 from ..api.current import current_host
 
 _PAGE = re.compile(
-    r"/(new|settings|ratings|leagues(/[a-z0-9-]{1,40})?"
+    r"/(new|rules|settings|ratings|leagues(/[a-z0-9-]{1,40})?"
     r"|games(/[a-z0-9-]{1,40}(/history|/invite/[a-z0-9]{1,40})?)?)"
 )
 
@@ -19,6 +19,6 @@ def page_of(path: str) -> str | None:
     return found[0] if found else None
 
 
-def go_back(path: str | None) -> Response:
+def go_back(path: str | None, or_else: str = "/games") -> Response:
     base = urlsplit(current_host().settings.public_url).path
-    return Response(status=303, headers={"Location": base + (page_of(path or "") or "/games")})
+    return Response(status=303, headers={"Location": base + (page_of(path or "") or or_else)})

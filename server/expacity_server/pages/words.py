@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from flask import Flask, before_render_template, g, url_for
 from markupsafe import Markup, escape
 
-from expacity_engine.phrase import Language, Listed, Phrase
+from expacity_engine.phrase import Card, Language, Listed, Number, Phrase, Setting, Typed
 from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position, turns
 
 from ..api.current import current_host
@@ -23,11 +23,8 @@ def install(app: Flask) -> None:
     before_render_template.connect(_note_language, app)
     jinja: Any = app.jinja_env
     jinja.add_extension("jinja2.ext.i18n")
-    jinja.install_gettext_callables(
-        lambda template: _fit_for_attributes(_language().gettext(template)),
-        lambda one, many, n: _fit_for_attributes(_language().ngettext(one, many, n)),
-        newstyle=True,
-    )
+    jinja.newstyle_gettext = True
+    jinja.globals.update(gettext=_gettext, ngettext=_ngettext)
     jinja.finalize = _worded
     jinja.globals["wording"] = {
         "amounts": amounts,
@@ -39,6 +36,10 @@ def install(app: Flask) -> None:
     }
     jinja.filters.update(
         signed=cards.signed,
+        card=Card,
+        typed=Typed,
+        setting=Setting,
+        number=Number,
         bold=Markup("<b>{}</b>").format,
         full_stop=full_stop,
         say=lambda text: _language().say(text),
@@ -63,10 +64,20 @@ def _worded(value: object) -> object:
     """What a template prints. A phrase's fields are escaped, but for markup such as a bold name."""
     if type(value) is Phrase:
         fields = {name: _worded(each) for name, each in value.args.items()}
-        return escape(_language().gettext(value.template)).format_map(fields)
+        template = _language().fitted(_language().gettext(value.template), fields)
+        return escape(template).format_map(fields)
     return _language().say(value) if isinstance(value, Phrase) else value
 
 
-def _fit_for_attributes(markup: str) -> str:
-    """Jinja escapes a message's fields but not the message, which may hold tags."""
-    return markup.replace('"', "&#34;")
+def _gettext(template: str, /, **fields: object) -> Markup:
+    return _filled(_language().gettext(template), fields)
+
+
+def _ngettext(one: str, many: str, n: int, /, **fields: object) -> Markup:
+    return _filled(_language().ngettext(one, many, n), {"num": n} | fields)
+
+
+def _filled(template: str, fields: dict[str, object]) -> Markup:
+    """The fields are escaped. The message may hold tags, and is only made fit for an attribute."""
+    fields = {name: _worded(each) for name, each in fields.items()}
+    return Markup(_language().fitted(template, fields).replace('"', "&#34;")) % fields

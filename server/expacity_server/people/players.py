@@ -10,6 +10,7 @@ from ..host import Transaction
 from ..refusals import BadValue, Conflict, Forbidden, Invalid
 from ..store.tables import Player, Seat, Tenure
 from . import names
+from .languages import for_newcomer, language_of
 
 
 def valid_address(text: str) -> str:
@@ -40,7 +41,9 @@ def why_marked(player: Player, language: Language) -> str | None:
 
 def create(tx: Transaction, name: str) -> Player:
     name = _vacate(tx, names.read_name(name))
-    player = tx.insert_new(Player, name=name, name_key=names.key(name), created_at=tx.now)
+    player = tx.insert_new(
+        Player, name=name, name_key=names.key(name), language=for_newcomer(tx), created_at=tx.now
+    )
     if player is None:
         raise _taken(name)
     return player
@@ -65,13 +68,19 @@ def find(tx: Transaction, who: str) -> Player | None:
     return None if player and is_guest(player) else player
 
 
-def invitee(tx: Transaction, who: str, instead_of: int | None = None) -> Player:
+def invitee(tx: Transaction, who: str, by: Player, instead_of: int | None = None) -> Player:
     """The player to invite. An address that is new here gets a guest's account.
 
     If it corrects that of the guest whom it comes `instead_of`, it takes over their name.
+    A guest is written to in the language of whoever invites them.
     """
-    if player := find(tx, who):
-        return player
+    player = find(tx, who) or _new_guest(tx, who, instead_of)
+    if is_guest(player):
+        tx.update(player, language=language_of(tx, by).code)
+    return player
+
+
+def _new_guest(tx: Transaction, who: str, instead_of: int | None) -> Player:
     if "@" not in who:
         raise Invalid(
             "no-such-player",

@@ -18,6 +18,7 @@ class PlayerChanges(TypedDict, total=False):
     autokeep: bool
     mail: MailSetting
     receipts: bool
+    language: str | None
     timezone: str
     quiet: str
     vacation_until: float

@@ -66,6 +66,8 @@ class Player(SQLModel, table=True):
     mail: MailSetting = Field(default="each", sa_type=String)
     receipts: bool = True
     """Whether a reply that plays a whole turn, with nothing to remark on, is answered."""
+    language: str | None = None
+    """Without one, the server's. A guest has that of whoever last invited them."""
     timezone: str = "UTC"
     quiet: str = "off"
     vacation_until: float = _moment(default=0)
@@ -395,6 +397,8 @@ class ReplySecret(SQLModel, table=True):
     """Whether a reply to this mail has played orders."""
     suggested: str | None = None
     """The orders that the mail suggested."""
+    language: str | None = None
+    """The mail's own, whose words it showed, and which a reply to it may therefore use."""
 
 
 class HandledMail(SQLModel, table=True):
