@@ -10,6 +10,8 @@ from random import Random
 
 import pytest
 
+from expacity_cli import speech, terminal
+from expacity_engine.phrase import ENGLISH
 from expacity_server.store.database import Database
 from expacity_server.store.schema import migrate
 from tests.support import quick_apps, selection
@@ -68,10 +70,14 @@ def shared_compiling():
 
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch, tmp_path):
-    """No test sees the settings or the stored login of whoever runs it."""
+    """No test sees the settings, the language or the stored login of whoever runs it."""
     for name in list(os.environ):
         if name.startswith("EXPACITY_"):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("LANGUAGE", "C")
+    monkeypatch.setattr(terminal, "language", ENGLISH)
+    monkeypatch.setattr(speech, "_insisted", None)
+    monkeypatch.setattr(speech, "_preferred", None)
     monkeypatch.setenv("EXPACITY_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
 

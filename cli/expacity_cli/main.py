@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
+from expacity_engine.languages import every_language
 from expacity_engine.phrase import ENGLISH, Phrase
 
 from . import speech, terminal
@@ -74,9 +75,7 @@ class _Commands(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         """A text that opens with a dash for a bullet gets a space first, lest it be an option."""
-        name = terminal.language.read_word(args[0]) or args[0]
-        name = _ALIASES.get(name, name)
-        args = [name if name in _MODULES else args[0], *args[1:]]
+        args = [_command_for(args[0]), *args[1:]]
         if _MODULES.get(args[0]) in IN_ENGLISH:
             terminal.language = ENGLISH
         if args[0] in _TAKE_PROSE:
@@ -178,6 +177,15 @@ def main() -> None:
     status = run(sys.argv[1:])
     gc.freeze()  # A last sweep for garbage would take longer than most requests.
     sys.exit(status)
+
+
+def _command_for(word: str) -> str:
+    """An order's verb is one in any language, since the account's is not known yet."""
+    if word in _MODULES:
+        return word
+    name = next(filter(None, (it.read_word(word) for it in every_language())), word)
+    name = _ALIASES.get(name, name)
+    return name if name in _MODULES else word
 
 
 def _load(name: str) -> Any:

@@ -5,13 +5,14 @@ that was remembered; and the locale's.
 """
 
 import os
+from contextlib import suppress
 
 from expacity_engine.errors import excerpt
 from expacity_engine.languages import codes, find_language, named_language
 from expacity_engine.phrase import ENGLISH, Language, Phrase
 
 from . import logins, terminal
-from .failures import WrongUsage
+from .failures import Failure, WrongUsage
 
 _LOCALE = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 
@@ -42,13 +43,20 @@ def headers() -> dict[str, str]:
 
 
 def follow_account(code: str | None) -> None:
-    """Speak as the server does, so that no screen has two languages."""
-    terminal.language = _insisted or find_language(code) or terminal.language
+    """Speak as the server does, so that no screen has two languages.
+
+    If the stored login's was changed on the page, commands that need no server follow too.
+    """
+    if not _insisted and (language := find_language(code)):
+        terminal.language = language
+        if language is not (_preferred or ENGLISH) and not os.environ.get("EXPACITY_TOKEN"):
+            with suppress(Failure, OSError):  # The command itself has worked.
+                logins.remember_language(language.code)
 
 
 def remember(code: str | None) -> None:
-    follow_account(code)
-    if code and find_language(code):
+    if code and (language := find_language(code)):
+        terminal.language = _insisted or language
         logins.remember_language(code)
 
 

@@ -89,7 +89,9 @@ def _no_command(ctx: Any, arguments: list[str]) -> Phrase:
 def _format_usage(command: Any, ctx: Any, formatter: Any) -> None:
     rest = [_name(it) for it in command.params if it.param_type_name == "argument"]
     rest += [terminal.words(Phrase("COMMAND"))] * hasattr(command, "commands")
-    formatter.write_usage(ctx.command_path, " ".join(rest), terminal.words(Phrase("Usage: ")))
+    formatter.write_text(
+        terminal.words(Phrase("Usage: {line}", line=" ".join([ctx.command_path, *rest])))
+    )
 
 
 def _format_options(command: Any, ctx: Any, formatter: Any) -> None:

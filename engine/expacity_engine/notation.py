@@ -109,7 +109,7 @@ def meant_in(language: Language, phrase: str, rules: RuleSet | None) -> str | No
     """The strict orders that a slip in a player's own language was probably meant as."""
     if guess := language.guess_order(phrase, rules.ids if rules else ()):
         with suppress(Unreadable):
-            return write(_read(guess, rules))
+            return write(_read(guess.lower(), rules))
     return None
 
 
@@ -130,7 +130,7 @@ def read_choice(
 
 
 def _in_english(phrase: str, rules: RuleSet | None, language: Language) -> str:
-    return language.read_order(phrase, rules.ids if rules else ())
+    return language.read_order(phrase, rules.ids if rules else ()).lower()
 
 
 def _read(phrase: str, rules: RuleSet | None) -> list[Order]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import expacity_cli
-from expacity_cli import terminal
+from expacity_cli import speech
 from expacity_engine.rulebook import standard_rules
 from tests.support.club import Club
 from tests.support.pseudo import PSEUDO, english_in
@@ -21,7 +21,7 @@ LINK = re.compile(r"http://\S+")
 
 @pytest.fixture
 def club(database_url, tmp_path, monkeypatch):
-    monkeypatch.setattr(terminal, "language", PSEUDO)
+    monkeypatch.setattr(speech, "_of_the_locale", lambda: PSEUDO)
     with closing(Club(tmp_path, language=PSEUDO, database_url=database_url)) as service:
         yield service
 

@@ -56,6 +56,8 @@ def test_the_files_that_the_image_copies_make_a_server_that_passes_its_check(ser
     )
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
         wheel.extractall(site := tmp_path / "site")
+    carried = {file.name for file in (site / "expacity_engine/languages/hu").iterdir()}
+    assert carried >= {"messages.mo", "compiled.json", "rules.md"}
     _, *words = json.loads(re.search(r"HEALTHCHECK .*\n +CMD (.*)", dockerfile)[1])
 
     def health():

@@ -86,5 +86,10 @@ def test_a_game_that_waits_for_its_players_can_be_shown():
 def test_the_cards_are_described_in_words():
     cards = describe_cards(standard_rules())
     assert [len(cards[part]) for part in ("modifiers", "goals", "contracts")] == [9, 6, 50]
-    assert {"id": "most-commercial", "points": 12, "text": "your roofed offices"} in cards["goals"]
+    assert {
+        "id": "most-commercial",
+        "name": "most-commercial",
+        "points": 12,
+        "text": "your roofed offices",
+    } in cards["goals"]
     assert len({card["text"] for card in cards["contracts"]}) == 50

@@ -101,7 +101,7 @@ def test_a_turn_can_be_played_by_keyboard_alone(browser, site, smtp):
     page.goto(link)
 
     def reach(selector, key="Tab"):
-        for _ in range(30):
+        for _ in range(40):
             if device.has(f"{selector}:focus"):
                 return page.keyboard.press("Enter")
             page.keyboard.press(key)

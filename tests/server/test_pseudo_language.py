@@ -37,8 +37,10 @@ IDS = [*RULES.modifiers, *RULES.contracts, *RULES.goals, "residential", "commerc
 NAMES = ["ann", "bob", "cy", "di", "bot:easy", "erased", "anyone", "org", "jo", "lou", "kit"]
 TO_TYPE = [*VERBS, "best", "all", "autokeep", "receipts", "on", "off", "digest", "each"]
 RULE_KEYS = ["name pieces modifiers goals contracts"]
-_LITERAL = re.compile(r"\S+@\S+|(?:https?|mailto):\S+|expacity [a-z]+.*|\b[0-9a-f-]{20,}")
-"""Addresses, links, shell commands and hashes."""
+_LITERAL = re.compile(
+    r"\S+@\S+|(?:https?|mailto):\S+|expacity [a-z]+.*|\b[0-9a-f-]{20,}|\w+: set language \w+|en, hu"
+)
+"""Addresses, links, shell commands, hashes and the ways to other languages."""
 
 
 def english(text, *known):

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 
-from expacity_engine.phrase import ENGLISH
 from expacity_server.accounts import access
 from expacity_server.app import create_app
 from expacity_server.games.match import Match
@@ -51,7 +50,8 @@ class Member:
 
 
 class Club:
-    def __init__(self, home, language=ENGLISH, **settings):
+    def __init__(self, home, language=None, **settings):
+        """`language` stands in for the one that the settings name."""
         self.language = language
         self.now, self._stepped = START, 0
         self.members = {}

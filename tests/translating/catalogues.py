@@ -131,7 +131,9 @@ def _facts(folder, catalogue):
 
 
 def _moment(locale, skeleton):
-    """A day and a time of day, as a template for `str.format`."""
+    """A day and a time of day, for `str.format`. The weekday is in full, as its short form may be
+    a single letter.
+    """
     pattern = " ".join(locale.datetime_skeletons[it].pattern for it in (skeleton, "Hm"))
     tokens = tokenize_pattern(pattern)
     return "".join(_DATE_FIELDS[it] if kind == "field" else it for kind, it in tokens)

@@ -167,7 +167,7 @@ def _keep(session: Session, answer: SignedInDoc | MeDoc, token: str, *steps: Phr
     api = session.api
     api.token = token
     logins.remember(api.server, token)
-    speech.remember(api.language)
+    speech.remember(str(answer.get("language") or api.language))
     steps = steps or (Phrase("'expacity games' lists your games."),)
     done = Phrase(
         "You are signed in to {server} as {name}.", server=api.server, name=answer["name"]

@@ -13,6 +13,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from ..board import LETTERS
 from ..places import read_place
 
 _LONGEST = 200
@@ -167,7 +168,7 @@ class Lexicon:
     def _token(self, typed: str, own: set[str], *, may_be_verb: bool) -> _Token | None:
         """The rule set's own ids come first, but for a verb at the start."""
         key = _key(typed)
-        kind, english = self._known.get(key, (None, key))
+        kind, english = self._known.get(key) or self._english.get(typed.lower()) or (None, key)
         if kind == "verb" and may_be_verb:
             return _Token(kind, english, typed)
         if key in own:
@@ -190,19 +191,22 @@ class Lexicon:
 
     @cached_property
     def _known(self) -> dict[str, tuple[Kind, str]]:
-        """What can stand in an order. The English words can too, so the two may be mixed."""
-        sections: dict[Kind, dict[str, list[str]]] = {
-            "name": self._cards,
-            "detail": self._details,
-            "verb": self._verbs,
-        }
-        known: dict[str, tuple[Kind, str]] = {it: ("detail", it) for it in ("r", "c")}
-        known |= {_key(it): ("filler", it) for it in self._grammar["fillers"]}
-        known |= {it: ("filler", it) for it in self._leads}
-        for kind, section in sections.items():
+        """What can stand in an order."""
+        fillers = [*map(_key, self._grammar["fillers"]), *self._leads]
+        known: dict[str, tuple[Kind, str]] = {it: ("filler", it) for it in fillers}
+        known |= {letter.lower(): ("name", letter) for letter in LETTERS.values()}
+        for kind, section in self._in_orders.items():
             known |= {key: (kind, it) for key, it in _by_form(section).items()}
-            known |= {it: (kind, it) for it in section}
         return known
+
+    @cached_property
+    def _english(self) -> dict[str, tuple[Kind, str]]:
+        """These can too, so the two may be mixed. With an accent, they are other words."""
+        return {it: (kind, it) for kind, section in self._in_orders.items() for it in section}
+
+    @property
+    def _in_orders(self) -> dict[Kind, dict[str, list[str]]]:
+        return {"name": self._cards, "detail": self._details, "verb": self._verbs}
 
     @cached_property
     def _openers(self) -> dict[str, str]:

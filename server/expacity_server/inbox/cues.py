@@ -70,7 +70,7 @@ FINISHED = _any_of(r"((and|then|ok|now|i|m|am|all) )*(done|finish(ed)?|pass|stop
 LENGTH = _any_of(r"\d|\w*$|(for|until|till|from|on|a|one|two|three)\b")
 """What follows `vacation` where the word was meant."""
 AMENDS = _any_of(r"(but|except|with|without|and|then|only|if|move|turn)\b")
-PREVIEW = _any_of(r"\b(preview\w*|dry[- ]?run)\b")
+PREVIEW = Cue(r"\b(preview\w*|dry[- ]?run)\b", preview=r"\b{}")
 PERSONAL = _any_of(r"\b(i|me|my|this|these|that|it|only|just|please|first|dry)\b|\?|^\W*\w+\W*$")
 """What tells a wish for a preview from an advertisement of one."""
 

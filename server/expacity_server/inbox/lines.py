@@ -169,7 +169,7 @@ def own_slip(phrase: str, context: Context) -> str | None:
     pleasantries = (cues.COURTESY, cues.GREETING, cues.FAREWELL)
     if any(it.of(context.language).fullmatch(phrase[:80]) for it in pleasantries):
         return None
-    return meant_in(context.language, phrase, context.rules)
+    return None if "'" in phrase else meant_in(context.language, phrase, context.rules)
 
 
 def _stop(line: str, stop: re.Match[str]) -> str:
@@ -290,9 +290,9 @@ def _read_word(phrase: str, word: str, rest: str, context: Context) -> Said | No
 def _near_miss(phrase: str, first: str, rest: str, context: Context) -> Said:
     if phrase in context.names:
         return Said(Kind.PROSE, phrase)
-    if cues.PREVIEW.search(re.sub(r"\S*[/@]\S*", "", phrase[:400])):
+    if cues.PREVIEW.of(context.language).search(re.sub(r"\S*[/@]\S*", "", phrase[:400])):
         return Said(Kind.FAINT, phrase, "preview")
-    for word in meant_verbs(first) if first != "play" else ():
+    for word in meant_verbs(first, context.language) if first != "play" else ():
         if word in ("preview", "plan") and opening_verb(rest) in USAGE:
             return Said(Kind.SLIP, phrase, word)
         if word in WORD_USAGE and not rest:

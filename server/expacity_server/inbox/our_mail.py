@@ -28,12 +28,18 @@ LABEL = re.compile(
     _any_of(*samples.ALL_LABELS, samples.plan_label(_FIELD)).replace(_FIELD, r"\d+") + ":",
     re.IGNORECASE,
 )
+_LABELS = [f"{said}:" for it in samples.ALL_LABELS for said in in_every_language(it)]
 _REASON = _any_of(samples.reason(_FIELD), pattern=lambda it: re.escape(it.partition(_FIELD)[0]))
 _HEADING = _any_of(*samples.HEADINGS, pattern=lambda it: re.escape(it.upper()))
 TRACE = re.compile(
     rf"(?m)\S\n(?:It \w+s\b|(?!It ){_REASON})|^(?:YOUR [A-Z]+|{_HEADING})$|\bbody=|/games/\S+/link/"
 )
 """What stands around a suggestion in our mail: its reason, the headings and the links."""
+
+
+def ends_a_label(line: str) -> bool:
+    """Whether a line is what wrapping would leave of a label, above the word that it introduces."""
+    return " " in line and any(label.endswith(f" {line}") for label in _LABELS)
 
 
 def start_of(text: str, opening: int) -> int:

@@ -112,7 +112,9 @@ def _goes_on(whole: str, last: str, following: str, context: Context) -> bool:
     if not (head and tail) or opening_verb(following):
         return False
     is_long_plan = verb == "plan" and runs_on(last, following)
-    return is_long_plan or is_order(context.in_english(f"{head[-1]} {tail[0]}"), context.rules)
+    return is_long_plan or is_order(
+        context.in_english(f"{head[-1]} {tail[0]}").lower(), context.rules
+    )
 
 
 def _end_of_body(lines: Sequence[Line], context: Context) -> int:

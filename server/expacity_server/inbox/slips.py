@@ -12,11 +12,11 @@ from expacity_engine.phrase import Phrase, Typed
 
 from ..mail.interpreter import opening_verb
 from ..mail.vocabulary import BARE_WORDS, FREE_TEXT, WITH_ID, WORD_USAGE, runs_on
-from . import cues
+from . import cues, our_mail
 from .lines import Context, Kind, Said, opens_plan, own_slip, read_line
 from .paraphrase import orders_in
 from .parts import Line, has_ended, is_particular
-from .typos import fault_in, is_one_slip_from, is_order, names_a_place
+from .typos import fault_in, is_one_slip_from, is_order, meant_verbs, names_a_place
 
 MAX_NAMED = 10
 
@@ -118,6 +118,8 @@ def _doubts(body: Sequence[Line], context: Context) -> Iterator[Unreadable]:
             doubt = cues.CONDITION if at < moves[0] else cues.SECOND_THOUGHTS
             if doubt.of(context.language).search(line.text[:400]) and not line.has(Kind.SLIP):
                 yield Unreadable(excerpt(line.text), _IN_DOUBT)
+        if line.asks and not line.orders and our_mail.ends_a_label(line.above):
+            yield Unreadable(excerpt(line.text), _BROKEN)
         is_broken = runs_on(line.above, line.text) or cues.UNFINISHED.of(context.language).search(
             line.above[-20:]
         )
@@ -208,7 +210,9 @@ def _objection(said: Said, context: Context) -> Unreadable:
         return Unreadable(shown, why)
     if said.word:
         is_typo = said.word in (*BARE_WORDS, "preview", "plan", "suggested")
-        meant = said.word if is_typo and is_one_slip_from(phrase, said.word) else None
+        meant = (
+            said.word if is_typo and said.word in meant_verbs(phrase, context.language) else None
+        )
         return Unreadable(shown, Phrase("write {usage}", usage=WORD_USAGE[said.word]), meant)
     if phrase.startswith("'"):
         return Unreadable(shown, Phrase("leave out the quotation marks"))

@@ -7,8 +7,10 @@ from functools import lru_cache
 
 from expacity_engine import Unreadable
 from expacity_engine.cards import LOTS, RuleSet
+from expacity_engine.languages.lexicon import folded
 from expacity_engine.loose import DONE
 from expacity_engine.notation import USAGE, read_phrase
+from expacity_engine.phrase import ENGLISH, Language
 from expacity_engine.places import read_place
 
 from ..mail.vocabulary import TELLING_VERBS
@@ -19,6 +21,7 @@ _FAREWELL = re.compile(
     r"|keep (it|on|up|in|well|safe|warm|cool|calm|healthy|dry|fit|strong|[a-z]+ing))"
     r"( \D+)?"
 )
+_SHORT = 5
 _CHOOSING = ("or", "otherwise", "pick", "choose", "select")
 _TRADE = re.compile(r"(zone|build|roof) [^\W\d_]{4,}")
 """`Zone Manager` or `Build well`: the word is too long for a mistyped place."""
@@ -84,11 +87,18 @@ def fault_in(phrase: str, rules: RuleSet) -> Unreadable | None:
     return None
 
 
-def meant_verbs(word: str) -> list[str]:
+def meant_verbs(word: str, language: Language = ENGLISH) -> list[str]:
     """The verbs and words that are one slip of the finger from this one."""
     verbs = [verb for verb in (*TELLING_VERBS, "suggested") if verb not in ("talk", DONE)]
     verbs += [DONE] if len(word) == len(DONE) else []  # `Don` and `one` are words of their own.
-    return [verb for verb in verbs if is_one_slip_from(word, verb)]
+    # A short word of another language is one slip from too many others.
+    own = {it: [folded(x) for x in language.forms(it)[:1] if len(x) > _SHORT] for it in verbs}
+    return [
+        verb
+        for verb in verbs
+        if is_one_slip_from(word, verb)
+        or any(is_one_slip_from(folded(word), it) for it in own[verb])
+    ]
 
 
 def names_a_place(phrase: str) -> bool:

@@ -1,9 +1,11 @@
 """What every template needs: addresses, and values put into its reader's language."""
 
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, before_render_template, g, url_for
+from jinja2 import pass_context
 from markupsafe import Markup, escape
 
 from expacity_engine.phrase import Card, Language, Listed, Number, Phrase, Setting, Typed
@@ -36,10 +38,10 @@ def install(app: Flask) -> None:
     }
     jinja.filters.update(
         signed=cards.signed,
-        card=Card,
-        typed=Typed,
-        setting=Setting,
-        number=Number,
+        card=_at_each_render(Card),
+        typed=_at_each_render(Typed),
+        setting=_at_each_render(Setting),
+        number=_at_each_render(Number),
         bold=Markup("<b>{}</b>").format,
         full_stop=full_stop,
         say=lambda text: _language().say(text),
@@ -48,6 +50,11 @@ def install(app: Flask) -> None:
         listed=lambda parts: _language().say(Listed(parts)),
         moment=lambda stamp, zone: _language().say(in_zone(read_stamp(stamp), zone)),
     )
+
+
+def _at_each_render(form: Callable[[Any], Phrase]) -> Callable[..., Phrase]:
+    """Jinja would word a constant's phrase once, as it compiles, in its first reader's language."""
+    return pass_context(lambda _, value: form(value))
 
 
 def _note_language(app: Flask, context: dict[str, Any], **_: object) -> None:

@@ -37,7 +37,7 @@ _REWORDED = {
     r"^A bot plays this turn for you\.$": (
         "The turn has come round to your seat again. Its own mail takes your orders."
     ),
-    r"^(⌂ |To choose your name: |In a hurry\?|Still to do: |A plain 'yes').*": "",
+    r"^(⌂ |To choose your name: |Magyar: |In a hurry\?|Still to do: |A plain 'yes').*": "",
 }
 """Where mail gave up its own words for those that the shell and the page share, or says more."""
 

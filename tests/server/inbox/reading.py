@@ -31,5 +31,5 @@ def asked(text, **context):
     return read_reply(text, None, replace(CONTEXT, **context)).requests
 
 
-def asked_in(mail):
-    return read_reply(*read_letter(bytes(mail)).texts(), CONTEXT).requests
+def asked_in(mail, **context):
+    return read_reply(*read_letter(bytes(mail)).texts(), replace(CONTEXT, **context)).requests

@@ -5,22 +5,25 @@ import email.policy
 import mailbox
 import random
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from expacity_engine import Unreadable
+from expacity_engine.languages import every_language
 from expacity_server.accounts import access
 from expacity_server.games.invitations import tell_of_loss
 from expacity_server.games.league_games import tell_organiser
 from expacity_server.mail.frame import CLOSING
-from expacity_server.mail.samples import SUGGESTED
+from expacity_server.mail.samples import SUGGESTED, YOUR_MOVE
 from expacity_server.mail.wording import KINDS
 from expacity_server.notices import posting
 from expacity_server.notices.kinds import HookOff, PlayerAway
 from expacity_server.store.tables import League, Player
 from expacity_server.times import HOUR
+from tests.server.inbox import reading
 from tests.server.inbox.correspondence import Post
-from tests.server.inbox.reading import PLAYED, TURN, asked, asked_in
+from tests.server.inbox.reading import PLAYED, TURN
 from tests.server.mail.post import html_to_text
 from tests.support.club import Club
 from tests.support.leagues import invite, play_out
@@ -100,10 +103,20 @@ def run_a_league(club):
         play_out(club, game, "jo")
 
 
+@pytest.fixture(scope="module", params=every_language(), ids=lambda it: it.code)
+def language(request):
+    return request.param
+
+
+@pytest.fixture
+def asked(language):
+    return partial(reading.asked, language=language)
+
+
 @pytest.fixture(scope="module")
-def sent(tmp_path_factory):
+def sent(tmp_path_factory, language):
     home = tmp_path_factory.mktemp("post")
-    with closing(Club(home, inbox_url="lmtp://127.0.0.1:2424")) as club:
+    with closing(Club(home, language, inbox_url="lmtp://127.0.0.1:2424")) as club:
         cause_every_kind(club)
     folder = mailbox.Maildir(home / "mail")
     raws = (folder.get_bytes(key) for key in folder.iterkeys())
@@ -123,25 +136,26 @@ def test_every_kind_of_mail_is_among_those_tried(sent):
 
 
 @pytest.mark.parametrize("style", PLAIN_QUOTES)
-def test_our_text_asks_nothing_and_hides_no_orders_of_the_player(sent, style):
-    dice = random.Random(style)
+def test_our_text_asks_nothing_and_hides_no_orders_of_the_player(sent, style, language, asked):
+    dice, turn = random.Random(style), language.typed(TURN)
     for mail in sent:
         for text in (body(mail, "plain"), html_to_text(body(mail, "html"))):
             quote = PLAIN_QUOTES[style](text, dice.randint(8, 100))
             assert asked(quote) == []
-            assert asked(f"{TURN}\n\n{quote}") == asked(f"{quote}\n\n{TURN}") == PLAYED
+            assert asked(f"{turn}\n\n{quote}") == asked(f"{quote}\n\n{turn}") == PLAYED
 
 
 @pytest.mark.parametrize("style", HTML_QUOTES)
-def test_our_html_asks_nothing_and_hides_no_orders_of_the_player(sent, style):
+def test_our_html_asks_nothing_and_hides_no_orders_of_the_player(sent, style, language):
+    asked_in, turn = partial(reading.asked_in, language=language), as_html(language.typed(TURN))
     for mail in sent:
         quote = HTML_QUOTES[style](body(mail, "html"))
         assert asked_in(compose(page=quote)) == []
-        assert asked_in(compose(page=as_html(TURN) + quote)) == PLAYED
-        assert asked_in(compose(page=quote + as_html(TURN))) == PLAYED
+        assert asked_in(compose(page=turn + quote)) == PLAYED
+        assert asked_in(compose(page=quote + turn)) == PLAYED
 
 
-def asks_or_nothing(text):
+def asks_or_nothing(asked, text):
     try:
         return asked(text)
     except Unreadable:
@@ -149,15 +163,17 @@ def asks_or_nothing(text):
 
 
 @pytest.mark.parametrize("width", [*range(25, 82, 4), 1000])
-def test_a_line_of_ours_but_the_suggestion_asks_nothing_even_when_it_is_pasted_alone(sent, width):
+def test_a_line_of_ours_but_the_suggestion_asks_nothing_even_when_it_is_pasted_alone(
+    sent, width, language, asked
+):
     lines = {line for mail in sent for line in body(mail, "plain").splitlines()}
     marked = {f"> {line}" for line in lines}
-    lines = marked | {line for line in lines if not line.startswith(f"{SUGGESTED}:")}
-    assert [line for line in lines if asks_or_nothing(wrapped(line, width))] == []
+    lines = marked | {line for line in lines if not line.startswith(f"{language.say(SUGGESTED)}:")}
+    assert [line for line in lines if asks_or_nothing(asked, wrapped(line, width))] == []
 
 
-def test_a_turn_plays_above_any_unmarked_end_of_a_turn_mail(sent):
+def test_a_turn_plays_above_any_unmarked_end_of_a_turn_mail(sent, language, asked):
     mail = next(mail for mail in sent if mail["X-Expacity-Kind"] == "turn")
     lines = body(mail, "plain").splitlines()
-    for start in range(lines.index("YOUR MOVE"), len(lines)):
-        assert asked("\n".join([TURN, "", *lines[start:]])) == PLAYED
+    for start in range(lines.index(language.say(YOUR_MOVE).upper()), len(lines)):
+        assert asked("\n".join([language.typed(TURN), "", *lines[start:]])) == PLAYED

@@ -10,7 +10,7 @@ from expacity_engine.phrase import ENGLISH, Language
 from expacity_engine.rulebook import standard_rules
 from expacity_engine.wording.clubs import HOOK_NAMES
 from expacity_server import pages
-from expacity_server.pages import routing
+from expacity_server.games import match
 from expacity_server.people import links
 from tests.support.club import Club
 from tests.support.hamlet import pass_turn, turn_at
@@ -37,7 +37,7 @@ TO_TYPE = (
     r"\w+@example\.org|'(zone|build|roof|take|keep|claim|end|undo)\b[^']*'|\b(zone|take)\b[\w ]*:"
 )
 """An address, an order in quotes, and the order with which a refusal opens."""
-READ = """//text()[not(ancestor::code or ancestor::textarea or ancestor::*[@lang='en'])]
+READ = """//text()[not(ancestor::code or ancestor::textarea or ancestor::*[@lang!='qps'])]
     | //@aria-label[not(ancestor::*[@lang='en'])] | //@title | //@alt
     | //@placeholder[not(parent::*[@class='code'])]
     | //@*[starts-with(name(), 'data-say')]"""
@@ -199,7 +199,7 @@ def test_the_api_page_says_that_it_is_english(club):
 
 def test_one_process_serves_each_language_in_turn(club, game, tab, monkeypatch):
     def seen_in(language):
-        monkeypatch.setattr(routing, "language_of", lambda *_: language)
+        monkeypatch.setattr(match, "language_of", lambda *_: language)
         return tab.open(f"/games/{game}").find("//*[@id='zoom-in']/@aria-label")[0]
 
     assert seen_in(ENGLISH) == "Zoom in"
@@ -211,7 +211,7 @@ def test_a_translation_may_hold_quotes(club, game, tab, monkeypatch):
         def gettext(self, template):
             return f'"{template}"'
 
-    monkeypatch.setattr(routing, "language_of", lambda *_: Quoting())
+    monkeypatch.setattr(match, "language_of", lambda *_: Quoting())
     assert tab.open(f"/games/{game}").find("//*[@id='zoom-in']/@aria-label") == ['"Zoom in"']
 
 
