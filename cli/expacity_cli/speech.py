@@ -8,7 +8,7 @@ import os
 from contextlib import suppress
 
 from expacity_engine.errors import excerpt
-from expacity_engine.languages import codes, find_language, named_language
+from expacity_engine.languages import codes, every_language, find_language, named_language
 from expacity_engine.phrase import ENGLISH, Language, Phrase
 
 from . import logins, terminal
@@ -58,6 +58,12 @@ def remember(code: str | None) -> None:
     if code and (language := find_language(code)):
         terminal.language = _insisted or language
         logins.remember_language(code)
+
+
+def read_setting(text: str) -> str:
+    """A setting's name or value in English. The account's language may not be known yet."""
+    readings = (language.read_setting(text) for language in every_language())
+    return next((each for each in readings if each != text), text)
 
 
 def no_such_language(typed: str) -> Phrase:

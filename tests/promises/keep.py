@@ -56,6 +56,9 @@ def keep(club, folder):
     for step in ("join", "decline"):
         club.member("cy").ok("POST", f"/games/{lobby}/{step}")
 
+    club.member("cy").ok("PATCH", "/me", language="hu")
+    club.send_mail()
+
     season = league(club, "ann", "bob", organiser="ann", rated=True)
     played, open_ = ann.ok("GET", season)["games"]
     play_out(club, played, "ann")

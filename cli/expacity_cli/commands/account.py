@@ -57,7 +57,7 @@ def set_(
       expacity set slack U012AB3CD        or discord: be mentioned in rooms
       expacity set name Ann Lee
     """
-    session, read = session_of(ctx), terminal.language.read_setting
+    session, read = session_of(ctx), speech.read_setting
     name, typed = read(name.lower()), " ".join(value)
     if name == "language":
         _set_language(session, typed)
@@ -89,7 +89,7 @@ def vacation(
       expacity vacation        see how many days are left
     """
     session = session_of(ctx)
-    wanted = terminal.language.read_setting(" ".join(duration or ()).lower())
+    wanted = speech.read_setting(" ".join(duration or ()).lower())
     if not duration:
         me: MeDoc = session.api.get("/me")
     elif wanted == "off":

@@ -11,7 +11,7 @@ import typer
 from expacity_engine.phrase import Phrase
 from expacity_engine.wording import clubs, position
 
-from .. import club_reports, terminal
+from .. import club_reports, speech, terminal
 from ..files import read_bytes, read_rule_set
 from ..league_ids import league_path
 from ..session import Session, Yes, make_sure, session_of
@@ -83,7 +83,7 @@ def new(
         "name": name,
         **_invitees(who, roster),
         "table": table,
-        "turn_time": terminal.language.read_setting(turn_time),
+        "turn_time": speech.read_setting(turn_time),
         "on_timeout": on_timeout,
         "height_cap": height_cap,
         "public": public,

@@ -10,7 +10,7 @@ from expacity_engine.phrase import Joined, Phrase, Text
 from expacity_engine.wording import clubs
 from expacity_engine.wording.position import seat_goes_to
 
-from .. import game_ids, screens, terminal
+from .. import game_ids, screens, speech, terminal
 from ..failures import Failure
 from ..files import read_rule_set
 from ..session import WAITING, Session, being, invited, session_of
@@ -56,7 +56,7 @@ def new(
     session = session_of(ctx)
     wanted = {
         "invite": who,
-        "turn_time": terminal.language.read_setting(turn_time),
+        "turn_time": speech.read_setting(turn_time),
         "on_timeout": on_timeout,
         "height_cap": height_cap,
         "advice": advice,
