@@ -88,7 +88,7 @@ def test_a_change_on_the_page_reaches_a_shell_that_is_signed_in(shell, waiter):
 
 
 def test_it_can_be_set_without_an_account(shell):
-    assert "nem vagy belépve" in shell("set language hu").err
+    assert "nem vagy bejelentkezve" in shell("set language hu").err
     assert english_in(shell("cards").out, "standard") == []
     assert "en, hu" in shell("set language de", status=2).err
 
@@ -103,7 +103,7 @@ def test_a_new_account_takes_the_locale_and_earlier_settings_stay(shell, wire, m
     (logins.folder() / "client.json").write_text(json.dumps(stored))
     monkeypatch.delenv("LANGUAGE")
     monkeypatch.setenv("LC_ALL", "hu_HU.UTF-8")
-    assert "Beléptél" in shell("signup kata").err
+    assert "Bejelentkeztél" in shell("signup kata").err
     monkeypatch.setenv("LC_ALL", "C")
     assert shell("account --json").json["language"] == logins.remembered_language() == "hu"
     assert logins.token_for("https://example.org") == "x"

@@ -133,7 +133,7 @@ def test_an_english_player_has_no_such_words(typed):
         ("doné", "nem utasítás", None),
         ("szia", "az utasítások: lerak, épít, vesz, tető", None),
         ("a tető az N1-en", "nem utasítás", None),
-        ("vége a nyárnak", "'vége', magában", None),
+        ("vége a nyárnak", "'vége', önmagában", None),
     ],
 )
 def test_what_is_not_read_is_refused_in_hungarian(typed, said, meant):

@@ -203,7 +203,7 @@ def test_whoever_cannot_read_a_page_can_change_its_language(club, eva):
 def test_every_page_of_an_account_is_hungarian(club, eva):
     tab = Tab(club).open(mint(club, "eva", links.sign_in))
     check_page(tab, "hu")
-    tab.press("Belépés").open("/new").press("A játszma létrehozása", invite1="anyone")
+    tab.press("Bejelentkezés").open("/new").press("A játszma létrehozása", invite1="anyone")
     [game] = eva.ok("GET", "/games")["games"]
     assert game["turn_time"] == "3d"
     league = eva.ok("POST", "/leagues", name="Tél", players=["eva", "x@example.org"])["id"]

@@ -110,7 +110,7 @@ def due(when: Text, is_forecast: bool = False) -> Phrase:
     return Phrase("due {when}", when=when)
 
 
-def who_won(winners: Sequence[str]) -> Phrase:
+def who_won(winners: Sequence[Text]) -> Phrase:
     """Inside a sentence: "ann and bob won", or "nobody won"."""
     if not winners:
         return Phrase("nobody won")

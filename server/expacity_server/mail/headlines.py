@@ -97,8 +97,7 @@ def result(scene: Scene, _: kinds.Notice, view: ViewDoc) -> Headline:
         return _of_game(scene, view, Phrase("nobody is to move"))
     if view["you"] and view["winners"] == [view["you"]["name"]]:
         return _of_game(scene, view, Phrase("you won"))
-    winners = Listed(map(_name, view["winners"])) if view["winners"] else Phrase("nobody")
-    return _of_game(scene, view, Phrase("{names} won", names=winners))
+    return _of_game(scene, view, position.who_won([_name(it) for it in view["winners"]]))
 
 
 def table_news(scene: Scene, notice: kinds.TableNews, view: ViewDoc | None) -> Headline:
@@ -188,8 +187,9 @@ def _plain(scene: Scene, state: Text, more: Text) -> Headline:
 
 def _of_league(scene: Scene, news: Text, more: Text = _SEE_BELOW) -> Headline:
     league = scene.shown_league
-    title = "" if sounds_like_trouble(league["name"]) else clubs.title(league)
-    state = Joined(": ", [Joined(" ", [Phrase("The Expacity league"), title]), news])
+    titled = Phrase("The Expacity league {title}", title=clubs.title(league))
+    which = Phrase("The Expacity league") if sounds_like_trouble(league["name"]) else titled
+    state = Joined(": ", [which, news])
     return Headline(state, Joined(" ", [full_stop(state), more]))
 
 
