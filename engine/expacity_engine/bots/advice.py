@@ -45,6 +45,12 @@ def hints(seen: View, count: int = 3) -> list[Hint]:
     return [_hint(seen, state, seat, first, turn) for turn in _varied(ranked)[:count]]
 
 
+def as_hint(seen: View, turn: Turn) -> Hint:
+    """A whole turn that was planned for this view."""
+    assert seen.seat is not None
+    return _hint(seen, rehearsal(seen), seen.seat, [], turn)
+
+
 def _varied(ranked: list[Turn]) -> list[Turn]:
     """Turns that differ only in where the tile goes are one idea, so the others come first."""
     ideas: dict[object, Turn] = {}

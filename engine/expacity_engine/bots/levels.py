@@ -1,5 +1,6 @@
 """The levels of play, and how a planned turn becomes orders."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from ..referee import decide, legal
 from ..state import Hand, State, View, view
 from .attention import focused
 from .judge import Judge
-from .lookahead import Foresight, best_turn, better_tile
+from .lookahead import Foresight, best_turn, tile_worths
 from .planner import Effort, Planner, Turn
 from .sketch import sketch
 from .weights import EASY, HARD, KEEPER, NORMAL, Weights
@@ -35,14 +36,17 @@ ADVISER = Level(HARD, Effort(places=4, lots=2, beam=3))
 
 def choose(seen: View) -> str:
     """Which of the two things on offer `keep best` keeps."""
+    worth = worths(seen, seen.hand.offer)
+    return max(worth, key=worth.__getitem__)
+
+
+def worths(seen: View, cards: Iterable[str]) -> dict[str, float]:
+    """The position with each of these in place of the draw that waits. Only differences count."""
     drawn = sketch(seen)
     if seen.table.phase == "planning":
-        return better_tile(drawn, seen.hand.offer, HARD)
+        return tile_worths(drawn, cards, HARD)
     judge, own = Judge(drawn, drawn.mover, KEEPER), drawn.estates[drawn.mover]
-    return max(
-        sorted(seen.hand.offer),
-        key=lambda card: judge.value(drawn.land, replace(own, contracts=(card,))),
-    )
+    return {it: judge.value(drawn.land, replace(own, contracts=(it,))) for it in sorted(cards)}
 
 
 def turns(seen: View, level: Level, dice: Random) -> list[Turn]:

@@ -1,5 +1,6 @@
 """Looking a round ahead: each promising turn is played on against guesses at the hidden tiles."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -27,7 +28,7 @@ class Foresight(NamedTuple):
     guesses: int
 
 
-class _Guess(NamedTuple):
+class Guess(NamedTuple):
     """One way that the hidden tiles could lie: in the rivals' hands, and in the mover's draw."""
 
     hands: list[tuple[str, ...]]
@@ -45,21 +46,31 @@ def best_turn(
 ) -> Turn:
     """The turn that does best. All meet the same guesses, so luck favours none of them."""
     turns = _distinct(ranked)[: foresight.turns]
-    unseen = list(outlook.unseen(seen).elements())
-    held = [seen.table.players[seat].tiles for seat in seen.table.order]
+    guessed = guesses(sketch, seen, dice)
     totals = dict.fromkeys(range(len(turns)), 0.0)
     while len(totals) > 1:
-        for _ in range(guesses_in(sketch, foresight.guesses)):
-            dice.shuffle(unseen)
-            tiles = iter(unseen)
-            hands = [tuple(islice(tiles, n * (i != sketch.mover))) for i, n in enumerate(held)]
-            guess = _Guess(hands, tuple(islice(tiles, DRAW)), dice.random())
+        for guess in islice(guessed, guesses_in(sketch, foresight.guesses)):
             for index in totals:
-                turn = turns[index]
-                totals[index] += _outlook(sketch, turn, guess, weights) + _PRIOR * turn.value
+                totals[index] += prospect(sketch, turns[index], guess, weights)
         better = sorted(totals, key=totals.__getitem__, reverse=True)[: (len(totals) + 1) // 2]
         totals = {index: totals[index] for index in better}
     return turns[min(totals)]
+
+
+def guesses(sketch: Sketch, seen: View, dice: Random) -> Iterator[Guess]:
+    """Without end, and from nothing but the view."""
+    unseen = list(outlook.unseen(seen).elements())
+    held = [seen.table.players[seat].tiles for seat in seen.table.order]
+    while True:
+        dice.shuffle(unseen)
+        tiles = iter(unseen)
+        hands = [tuple(islice(tiles, n * (i != sketch.mover))) for i, n in enumerate(held)]
+        yield Guess(hands, tuple(islice(tiles, DRAW)), dice.random())
+
+
+def prospect(sketch: Sketch, turn: Turn, guess: Guess, weights: Weights) -> float:
+    """What a turn is worth if the guess is right, in points of lead."""
+    return (_outlook(sketch, turn, guess, weights) + _PRIOR * turn.value) / (1 + _PRIOR)
 
 
 def _distinct(ranked: list[Turn]) -> list[Turn]:
@@ -70,7 +81,7 @@ def _distinct(ranked: list[Turn]) -> list[Turn]:
     return list(found.values())
 
 
-def _outlook(sketch: Sketch, turn: Turn, guess: _Guess, weights: Weights) -> float:
+def _outlook(sketch: Sketch, turn: Turn, guess: Guess, weights: Weights) -> float:
     """The mover's lead after this turn, the rivals' answers and the mover's next turn."""
     player, dice = sketch.mover, Random(guess.seed)
     estates = [replace(e, tiles=hand) for e, hand in zip(sketch.estates, guess.hands, strict=True)]
@@ -88,11 +99,15 @@ def _outlook(sketch: Sketch, turn: Turn, guess: _Guess, weights: Weights) -> flo
 
 def better_tile(sketch: Sketch, drawn: tuple[str, ...], weights: Weights) -> str:
     """Which tile of a draw the mover should keep."""
+    worth = tile_worths(sketch, drawn, weights)
+    return max(worth, key=worth.__getitem__)
+
+
+def tile_worths(sketch: Sketch, tiles: Iterable[str], weights: Weights) -> dict[str, float]:
+    """The mover's position with each of these in hand."""
     judge, own = Judge(sketch, sketch.mover, weights), sketch.estates[sketch.mover]
-    return max(
-        sorted(set(drawn)),
-        key=lambda tile: judge.value(sketch.land, replace(own, tiles=(*own.tiles, tile))),
-    )
+    hands = {tile: replace(own, tiles=(*own.tiles, tile)) for tile in sorted(set(tiles))}
+    return {tile: judge.value(sketch.land, hand) for tile, hand in hands.items()}
 
 
 def _lead(sketch: Sketch, player: int, weights: Weights) -> float:

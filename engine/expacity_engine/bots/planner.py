@@ -1,6 +1,6 @@
 """Planning one whole turn: a few promising zonings, then the best blocks and roofs for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from random import Random
@@ -12,7 +12,7 @@ from .attention import places_each
 from .grid import Cell, Cells, each
 from .judge import Judge
 from .scout import Scout
-from .sketch import KINDS, LOWEST, Estate, Land, Sketch, Works, without
+from .sketch import HOME, KINDS, LOWEST, OFFICE, Estate, Land, Sketch, Works, without
 from .weights import Weights
 
 
@@ -72,6 +72,21 @@ class Planner:
         """The same for a turn whose tile is laid, and in which `raised` have had their block."""
         own = self.sketch.estates[self.sketch.mover]
         return self._after(self.sketch.land, own, None, actions, raised)
+
+    def given(
+        self, zoning: tuple[str, Cell], builds: Sequence[Cell], roofs: Sequence[Cell]
+    ) -> Turn:
+        """A whole turn that someone else chose, weighed as our own are."""
+        land, own = self.sketch.land.zoned(*zoning), self.sketch.estates[self.sketch.mover].copy()
+        own.tiles = without(own.tiles, zoning[0])
+        own.supply += ACTIONS
+        own.reserve -= ACTIONS
+        for cell in builds:
+            lot = Works(cell, OFFICE if land.lots_of(OFFICE) >> cell & 1 else HOME, 0)
+            own = own.raised(next((site for site in own.works if site.cell == cell), lot))
+        for site in [site for site in own.works if site.cell in roofs]:
+            own = own.topped(site, self.judge.roof(land, own, site))
+        return Turn(self.judge.value(land, own), land, own, zoning, tuple(builds), tuple(roofs))
 
     def _after(
         self, land: Land, own: Estate, zoning: tuple[str, Cell] | None, actions: int, raised: Cells

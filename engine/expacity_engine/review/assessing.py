@@ -1,0 +1,96 @@
+"""Going through a log, turn by turn. The same log always gives the same findings."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from ..bots.advice import as_hint
+from ..bots.levels import worths
+from ..events import Event
+from ..orders import Order
+from ..phrase import Phrase, named, to_data
+from ..referee import claimable
+from ..state import State, view
+from . import luck, reasons
+from .findings import DrawFinding, Finding
+from .loss import Depth, depth_for, weigh
+from .retrace import Draw, PlayedTurn, played_turns
+
+
+class _Slip(NamedTuple):
+    points: float
+    why: Phrase
+
+
+def assess(events: Sequence[Event]) -> Iterator[Finding]:
+    """A finding for each turn of a finished game, as soon as it is made."""
+    start: State | None = None
+    for turn in played_turns(events):
+        start = start or turn.before
+        yield _finding(turn, start, depth_for(start.table))
+
+
+def lucks(turn: PlayedTurn, start: State) -> list[DrawFinding]:
+    """A seat's first turn also has its part of the deal."""
+    found: list[DrawFinding] = []
+    if turn.before.table.turn <= len(start.table.order):
+        hand, dealt = list(start.hands[turn.seat].tiles), luck.of_deal(start, turn.seat)
+        found.append({"of": "deal", "drawn": hand, "luck": _rounded(dealt)})
+    for draw in turn.draws:
+        worth = worths(view(draw.state, turn.seat), draw.pool)
+        found.append(
+            {
+                "of": "tiles" if draw.is_of_tiles else "contracts",
+                "drawn": list(draw.offer),
+                "luck": _rounded(luck.of_draw(worth, draw.offer, draw.pool)),
+            }
+        )
+    return found
+
+
+def _finding(turn: PlayedTurn, start: State, depth: Depth) -> Finding:
+    seen = view(turn.before, turn.seat)
+    verdict = weigh(seen, turn.orders, depth, Random(seen.table.turn))
+    slips = [*(_keep(draw, turn.seat) for draw in turn.draws), _unclaimed(turn)]
+    if verdict.loss:
+        slips.append(_Slip(verdict.loss, reasons.shortfall(verdict)))
+    loss = _rounded(sum(slip.points for slip in slips))
+    best, reason = _written(turn.orders), None
+    if loss:
+        hint, reason = as_hint(seen, verdict.best), max(slips, key=lambda slip: slip.points).why
+        best = _written(hint.orders)
+        if _rounded(verdict.loss):
+            reason = Phrase("{fault}; the better turn {merit}", fault=reason, merit=hint.reason)
+    return {
+        "turn": seen.table.turn,
+        "seat": turn.seat,
+        "event": turn.first_event,
+        "played": _written(turn.orders),
+        "best": best,
+        "loss": loss,
+        "reason": to_data(reason),
+        "draws": lucks(turn, start),
+    }
+
+
+def _keep(draw: Draw, seat: int) -> _Slip:
+    worth = worths(view(draw.state, seat), draw.offer)
+    better = max(worth, key=worth.__getitem__)
+    return _Slip(worth[better] - worth[draw.kept], reasons.wrong_keep(draw.kept, better))
+
+
+def _unclaimed(turn: PlayedTurn) -> _Slip:
+    """A contract that is met can wait, except in its holder's last turn."""
+    table = turn.before.table
+    is_last = table.turn + len(table.order) > table.rules.turns
+    met = claimable(view(turn.at_its_end, turn.seat)) if is_last and turn.at_its_end else []
+    points = sum(table.rules.contracts[card].points for card in met)
+    return _Slip(points, Phrase("it left {contracts} unclaimed", contracts=named(met)))
+
+
+def _written(orders: Sequence[Order]) -> str:
+    return "; ".join(map(str, orders))
+
+
+def _rounded(points: float) -> float:
+    return round(points, 1) + 0.0  # Never -0.0.

@@ -1,0 +1,76 @@
+"""A log as turns: the position before each, the orders that stood, and what was drawn."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, get_args
+
+from .. import events as ev
+from ..folding import evolve, fold
+from ..orders import Build, Claim, End, Keep, Order, Roof, Take, Zone
+from ..state import State
+
+
+class Draw(NamedTuple):
+    """`state` follows the draw. Any of the `pool` could have come in place of the `offer`."""
+
+    state: State
+    offer: Sequence[str]
+    pool: Sequence[str]
+    is_of_tiles: bool
+    kept: str
+
+
+@dataclass
+class PlayedTurn:
+    """`first_event` is the number of the one that laid its tile."""
+
+    before: State
+    seat: int
+    first_event: int = 0
+    orders: list[Order] = field(default_factory=list)
+    draws: list[Draw] = field(default_factory=list)
+    at_its_end: State | None = None
+
+
+def played_turns(events: Sequence[ev.Event]) -> Iterator[PlayedTurn]:
+    """What was taken back leaves no trace."""
+    state, turn, undrawn = fold(events[:1]), None, 0
+    for event in events[1:]:
+        after = evolve(state, event)
+        if isinstance(event, ev.Started):
+            undrawn = len(event.deck)
+        elif turn and isinstance(event, get_args(ev.Move)):
+            _note(turn, event, state, after, undrawn)
+            undrawn -= len(event.drawn) if isinstance(event, ev.Roofed) else 0
+        if (after.table.turn, after.table.to_move) != (state.table.turn, state.table.to_move):
+            yield from [turn] if turn else []
+            seat = after.table.to_move
+            turn = None if seat is None else PlayedTurn(after, seat)
+        state = after
+
+
+def _note(turn: PlayedTurn, event: ev.Event, state: State, after: State, undrawn: int) -> None:
+    """The deck's first `undrawn` cards are as they were shuffled. The rest were put back."""
+    match event:
+        case ev.Zoned(_, tile, at):
+            turn.orders.append(Zone(tile, at))
+            turn.first_event = after.table.version
+        case ev.Took(_, blocks):
+            turn.orders.append(Take(blocks))
+        case ev.Built(_, at):
+            turn.orders.append(Build(at))
+        case ev.Claimed(_, contracts):
+            turn.orders.append(Claim(*contracts) if len(contracts) == 1 else Claim())
+        case ev.Roofed(at=at, drawn=drawn):
+            turn.orders.append(Roof(at))
+            pool = state.deck[:undrawn] if undrawn >= len(drawn) else state.deck
+            turn.draws += [Draw(after, drawn, pool, False, drawn[0])] if len(drawn) > 1 else []
+        case ev.Ended(_, drawn):
+            turn.orders.append(End())
+            turn.at_its_end = state
+            turn.draws += [Draw(after, drawn, state.bag, True, drawn[0])] if len(drawn) > 1 else []
+        case ev.KeptContract(_, kept) | ev.KeptTile(_, kept):
+            turn.orders.append(Keep((kept,)))
+            turn.draws[-1] = turn.draws[-1]._replace(kept=kept)
+        case ev.Undone():
+            turn.orders.pop()
