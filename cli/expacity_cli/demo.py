@@ -100,7 +100,9 @@ def _sign_in(api: Api, file: Path) -> None:
         api.get("/me")
     except (FileNotFoundError, NotSignedIn):
         try:
-            player: SignedInDoc = api.send("POST", "/players", {"name": "player"})
+            player: SignedInDoc = api.send(
+                "POST", "/players", {"name": terminal.words(Phrase("player"))}
+            )
         except Failure:
             raise Failure(
                 Phrase("The demo has lost its token. Delete {home} to reset it.", home=file.parent)

@@ -34,6 +34,10 @@ def read_bytes(name: str, limit: int) -> bytes:
     try:
         with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
             content = file.read(limit + 1)
+    except FileNotFoundError:
+        raise WrongUsage(
+            Phrase("Cannot read {file}: No such file or directory.", file=name)
+        ) from None
     except OSError as error:
         raise WrongUsage(
             Phrase("Cannot read {file}: {why}.", file=name, why=error.strerror)

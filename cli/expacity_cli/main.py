@@ -75,6 +75,11 @@ class _Commands(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         """A text that opens with a dash for a bullet gets a space first, lest it be an option."""
+        if _in_english(args[0]) == "help":
+            if len(args) == 1:
+                terminal.say(ctx.get_help())
+                raise typer.Exit
+            args = [*args[1:], "--help"]
         args = [_command_for(args[0]), *args[1:]]
         if _MODULES.get(args[0]) in IN_ENGLISH:
             terminal.language = ENGLISH
@@ -180,12 +185,16 @@ def main() -> None:
 
 
 def _command_for(word: str) -> str:
-    """An order's verb is one in any language, since the account's is not known yet."""
-    if word in _MODULES:
-        return word
-    name = next(filter(None, (it.read_word(word) for it in every_language())), word)
+    name = _in_english(word)
     name = _ALIASES.get(name, name)
     return name if name in _MODULES else word
+
+
+def _in_english(word: str) -> str:
+    """A word counts in any language, since the account's is not known yet."""
+    if word in _MODULES:
+        return word
+    return next(filter(None, (it.read_word(word) for it in every_language())), word)
 
 
 def _load(name: str) -> Any:

@@ -73,10 +73,18 @@ def _explain(error: Any, arguments: list[str]) -> None:
         why = Phrase("The value of {name} is missing or wrong.", name=error.option_name)
     elif param := getattr(error, "param", None):
         why = Phrase("The value of {name} is missing or wrong.", name=_name(param))
+        if choices := _choices(param):
+            why = Phrase("{name} is one of: {choices}.", name=_name(param), choices=choices)
     elif ctx and hasattr(ctx.command, "commands"):
         why = _no_command(ctx, arguments)
     path = ctx.command_path if ctx else "expacity"
     terminal.tell(why, Phrase("'{command} --help' has examples.", command=path))
+
+
+def _choices(param: Any) -> str:
+    """Typer's releases keep them in two places."""
+    kinds = (getattr(param, name, None) for name in ("type", "type_descriptor"))
+    return ", ".join(map(str, next(filter(None, (getattr(it, "choices", ()) for it in kinds)), ())))
 
 
 def _no_command(ctx: Any, arguments: list[str]) -> Phrase:

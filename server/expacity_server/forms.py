@@ -1,12 +1,12 @@
 """What people send us, checked by pydantic and refused in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from expacity_engine.errors import did_you_mean, excerpt
-from expacity_engine.phrase import Joined, Phrase, Text
+from expacity_engine.phrase import Joined, Phrase, Setting, Text
 
 from .refusals import BadValue, Invalid
 
@@ -45,7 +45,7 @@ class Form(BaseModel):
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         field = excerpt(".".join(map(str, first["loc"])))
         why = cls._reason(field, first["type"], first.get("ctx", {}))
-        refusal = Invalid("bad-request", Joined(": ", [field or Phrase("the body"), why]))
+        refusal = Invalid("bad-request", Joined(": ", [Setting(field) or Phrase("the body"), why]))
         return refusal.about(field, why)
 
     @classmethod
@@ -55,11 +55,11 @@ class Form(BaseModel):
             case "value_error" if isinstance(details["error"], BadValue):
                 return details["error"].phrase
             case "extra_forbidden":
-                known = Phrase("; the names are {names}", names=", ".join(cls.model_fields))
-                hint = did_you_mean(field, cls.model_fields) or known
+                known = Phrase("; the names are {names}", names=_each(cls.model_fields))
+                hint = did_you_mean(field, cls.model_fields, Setting) or known
                 return Phrase("there is no such name{hint}", hint=hint)
             case "literal_error":
-                choices = ", ".join(_choices(cls.model_fields[field].annotation))
+                choices = _each(_choices(cls.model_fields[field].annotation))
                 return Phrase("it must be one of: {choices}", choices=choices)
             case "string_too_long":
                 return Phrase("it may have at most {most} characters", most=details["max_length"])
@@ -72,6 +72,10 @@ class Form(BaseModel):
             case "missing" | "string_too_short":
                 return Phrase("it is required; fill it in")
         return _TYPES.get(kind.partition("_")[0], Phrase("this value is not valid"))
+
+
+def _each(words: Iterable[str]) -> Joined:
+    return Joined(", ", map(Setting, words))
 
 
 def _choices(annotation: object) -> list[str]:

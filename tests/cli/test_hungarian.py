@@ -130,10 +130,10 @@ def test_the_help_is_hungarian_and_fits(shell, command):
     [
         ("borad", "erre gondoltál: 'board'?"),
         ("board --fast", "Nincs --fast kapcsoló"),
-        ("board --turn x", "A --turn értéke"),
-        ("board --turn", "A --turn értéke"),
+        ("board --turn x", "hibás: --turn"),
+        ("board --turn", "hibás: --turn"),
         ("board x", "ilyet nem fogad el"),
-        ("épít", "A MEZŐ értéke"),
+        ("épít", "hibás: MEZŐ"),
     ],
 )
 def test_wrong_usage(shell, line, said):
@@ -169,3 +169,23 @@ def test_the_prompt_takes_hungarian_words_and_their_starts(game, mover, monkeypa
     assert "tető, teljesít" in terminal.words(several.value.phrase)
     assert words.completions("te", view, []) == ["tető", "teljesít", "terv"]
     assert words.completions("lerak ko", view, []) == ["kórház"]
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "said"),
+    [
+        ("set levél soha", 1, "levél: ezek egyike lehet: mindig, napi, ki"),
+        ("set foo bar", 1, "automata, levél, nyugta, nyelv"),
+        ("set levél be", 0, "mindig"),
+        ("vacation 1 hét", 0, "jan"),
+        ("súgó", 0, "Használat"),
+        ("súgó tábla", 0, "expacity board"),
+        ("new bob --on-timeout várunk", 2, "bot, wait"),
+        ("verify nincs.json", 2, "Nincs ilyen fájl: nincs.json."),
+    ],
+)
+def test_what_a_newcomer_tries_is_answered_in_words_that_they_can_type(
+    shell, game, mover, in_hungarian, line, status, said
+):
+    done = shell(line, mover, status)
+    assert said in done.out + done.err

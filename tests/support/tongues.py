@@ -17,7 +17,7 @@ _LITERAL = re.compile(
     r"|(?:English|Magyar)(?:: set language \w+)?"
 )
 """Links, addresses, commands, codes, fields, and the way to the other language."""
-_NEITHER = {"ann", "bob", "eva", "en", "hu", "json"}
+_NEITHER = {"ann", "bob", "eva", "en", "hu", "json", "short"}
 
 
 @cache

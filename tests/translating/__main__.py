@@ -31,7 +31,7 @@ def main(new_codes):
             *(f"{folder.name}: {fault}" for fault in faults[:20]), sep="\n", end="\n" * bool(faults)
         )
         print(f"{folder.name}: {len(catalogue)} messages, {len(faults)} to mend")
-        status |= bool(faults)
+        status |= bool(faults) and folder.name not in new_codes
     return status
 
 

@@ -116,7 +116,7 @@ class Lexicon:
         return self._whole(known) if unknown and has_verb and is_plain else None
 
     def _typed_line(self, line: str) -> str:
-        first, space, rest = line.partition(" ")
+        first, space, rest = re.split(r"(\?|:? |$)", line, maxsplit=1)
         if first not in self._words:
             return re.sub(r"(?<![^\s;])[a-z][a-z0-9-]*(?![^\s;])", self._typed_in_order, line)
         if first in _ORDERS_FOLLOW:
@@ -129,7 +129,7 @@ class Lexicon:
 
     def _typed_in_order(self, found: re.Match[str]) -> str:
         word, before = found[0], found.string[: found.start()].rstrip()
-        if word in self._verbs and (not before or before.endswith((";", *_JOINTS))):
+        if word in self._verbs and (not before or before.endswith((";", ":", *_JOINTS))):
             return self._shown(self._verbs, word)
         return word if word.isdecimal() else self._shown(self._details, self.card(word))
 

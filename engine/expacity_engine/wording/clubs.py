@@ -96,6 +96,14 @@ def terms(view: ViewDoc) -> Iterator[Phrase]:
     yield from rooms(view.get("rooms", []))
 
 
+def house_rules(name: str, height_cap: str) -> Iterator[Phrase]:
+    """How a game differs from the standard one, for those who are invited."""
+    if name != "standard":
+        yield Phrase("It is played with the rule set “{name}”.", name=name)
+    if height_cap == "city":
+        yield Phrase("Height limits rise with anyone’s roofs.")
+
+
 def rooms(kinds: Sequence[HookKind]) -> Iterator[Phrase]:
     if kinds:
         names = Listed(dict.fromkeys(HOOK_NAMES.get(kind, kind) for kind in kinds))

@@ -30,9 +30,14 @@ class Preferences(Form):
     receipts: bool | None = Field(None, description="Answer a reply that plays a whole turn")
     language: str | None = Field(None, max_length=40, examples=["en", "hu"])
     timezone: str | None = Field(None, max_length=64, examples=["Europe/Budapest"])
-    quiet: str | None = Field(None, max_length=20, examples=["22:00-07:00", "off"])
+    quiet: str | None = Field(None, max_length=64, examples=["22:00-07:00", "off"])
     discord: str | None = Field(None, max_length=64, description="User id to mention, or `off`")
     slack: str | None = Field(None, max_length=64, description="Member id to mention, or `off`")
+
+    @field_validator("mail", mode="before")
+    @classmethod
+    def _undoes_off(cls, value: object) -> object:
+        return "each" if value == "on" else value
 
     @field_validator("discord")
     @classmethod

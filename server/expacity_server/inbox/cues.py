@@ -96,7 +96,7 @@ SECOND_THOUGHTS = Cue(
     r"\b(scratch|scrap|strike|ignore|forget|cancel|undo|disregard) (all )?(that|this|it|the above)"
     r"( (moves?|turn|orders?))?(\W*$|[,.;!]| please| i\b)",
     r"\b(never ?mind$|on second thought|changed my mind|no,? wait|wait,? (no|don)|not yet\W*$)",
-    r"\b(don.?t|do not) (play|end|roof|do (it|that|this))\b",
+    r"\b(don.?t|do not) (play|end|roof|do (it|that|this))\b|^\W*(\w+\W+)?my (mistake|bad)\W*$",
     r"^\W*((but )?only if|unless|(hold on|hang on|wait)(\W*$|,)|(actually|oh|hmm+),? no\b)",
     r"\b(why would i|(would|is) (this|that) (work|be|legal|allowed))\b.*\?",
     r"\b(just an idea|not my move|not for real|(that.?s|this is) (my plan )?for (my )?next turn)",

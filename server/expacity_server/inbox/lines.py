@@ -29,7 +29,7 @@ _SETTING = re.compile(
 _PLAN = re.compile(r"(plan(?: guarded)?|preview)\b[\s:*_.]*(.*)")
 _PLAN_ENDS = ("clear", "off", "none", "cancel", "delete")
 _FALLBACK = re.compile(r"(or|else|otherwise)\b")
-_DURATION = re.compile(r"(\d{1,4}) ?(?:(d)(?:ays?)?|(h)(?:ours?)?)")
+_DURATION = re.compile(r"(\d{1,4}) ?(w(?:eeks?)?|d(?:ays?)?|h(?:ours?)?)")
 _GLUED = re.compile(r"(?i:end ?|undo ?|take)(?!Of\b)[A-Z][a-z]")
 """An order that ran into the line below it: `endSent from my phone`."""
 
@@ -269,7 +269,7 @@ def _read_word(phrase: str, word: str, rest: str, context: Context) -> Said | No
         return Said(Kind.FAINT, phrase, word)
     if word == "vacation":
         if length := _DURATION.fullmatch(rest.removeprefix("for ")):
-            return Said(Kind.WORD, length[1] + (length[2] or length[3]), word)
+            return Said(Kind.WORD, length[1] + length[2][0], word)
         if rest == "off":
             return Said(Kind.WORD, rest, word)
         return slip if cues.LENGTH.match(rest) else None

@@ -42,6 +42,9 @@ def invitation(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Iterator[Bl
             )
     yield Paragraph(offer, "notice")
     yield from position.terms(view)
+    assert scene.item.match
+    rule_set = scene.defuse(scene.item.match.table.rules.name)
+    yield from map(Paragraph, clubs.house_rules(rule_set, view["height_cap"]))
     yield from how_to_answer(scene)
     yield Heading(Phrase("At the table"))
     states = [SEAT_STATE_NAMES[seat["state"]] for seat in seats]

@@ -149,7 +149,7 @@ def crib(scene: Scene) -> Iterator[Block]:
     if wants_help(scene) or is_refusal or (scene.view and position.is_beginner(scene.view)):
         yield from (Heading(Phrase("What to type")), *samples.ORDERS)
     if wants_help(scene):
-        yield from samples.WORDS
+        yield from (*samples.WORDS, *samples.other_languages(scene.language))
     elif scene.takes_replies:
         yield samples.HELP
     yield rules(scene)

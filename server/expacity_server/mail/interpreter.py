@@ -122,8 +122,8 @@ def _phrase(phrase: str, language: Language, ids: frozenset[str]) -> str:
         orders = language.read_order(orders, ids)
         fits = not orders or _english_verb(orders) in USAGE
         return " ".join(filter(None, [word, mode, orders])) if fits else phrase
-    if word == "set" or (word == "vacation" and (value[:1].isdigit() or value == "off")):
-        return f"{word} {value}"
+    if word == "set" or (word == "vacation" and not _is_idiom(phrase, language)):
+        return f"{word} {value}".strip()
     fits = not rest or bool(_ID.fullmatch(rest)) or (word in WITH_ID and rest.count(" ") < 2)
     return f"{word} {rest}".strip() if fits else phrase
 

@@ -126,7 +126,7 @@ WORDS = (
 
 
 def other_languages(own: Language) -> list[Sample]:
-    """For a guest who may not read this one: each by its own name, in words that all can type."""
+    """For someone who may not read this one: each by its own name, in words that all can type."""
     others = (each for each in every_language() if each.code != own.code)
     return [Sample(each.name, f"set language {each.code}") for each in others]
 

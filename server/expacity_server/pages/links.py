@@ -71,7 +71,10 @@ def seat_link(visit: Visit) -> Screen | Response:
         "game": match.id,
         "seats": match.seats,
         "turn_time": write_duration(match.game.turn_time),
-        "terms": list(clubs.terms(views.look(match, None))),
+        "terms": [
+            *clubs.terms(views.look(match, None)),
+            *clubs.house_rules(match.table.rules.name, match.table.height_cap),
+        ],
         "forecast": clubs.forecast(match.table.rules.turns, write_duration(match.game.turn_time)),
         "is_creator": bool(own and visit.account),
         "may_sign_up": access.may_sign_up(visit.tx, is_invited=True),

@@ -81,6 +81,8 @@ def test_other_ways_to_write_it(typed):
         ("feladom brisk-otter", "resign", ""),
         ("lefúj brisk-otter", "cancel", ""),
         ("szabadság 7 nap", "vacation", "7d"),
+        ("szabadság két hétre", "vacation", "2w"),
+        ("javaslat", "hint", ""),
         ("szabadság ki", "vacation", "off"),
         ("beállít automata be", "set", "autokeep on"),
         ("beállít levél napi", "set", "mail digest"),
@@ -103,6 +105,22 @@ def test_talk_notes_and_names_stay_as_they_were_typed():
     assert asked("jegyzet: iskola, vége") == [Request("note", "iskola, vége")]
     assert asked("beállít név Nap Ki") == [Request("set", "name Nap Ki")]
     assert asked("csere Vége helyett cy", is_waiting=True) == [Request("replace", "Vége with cy")]
+
+
+@pytest.mark.parametrize("line", ["szabadság január 5-ig", "szabadság jövő hétfőig"])
+def test_a_vacation_that_we_cannot_read_is_named_in_the_answer(line):
+    read = read_reply(f"{TURN}\n{line}", None, replace(CONTEXT, **OWN))
+    assert read.passed_over == [line]
+
+
+def test_a_message_below_a_turn_is_said():
+    assert asked(f"{TURN}\nüzenet: szép volt!") == [*PLAYED, Request("say", "szép volt!")]
+
+
+@pytest.mark.parametrize("line", ["Hoppá, tévedtem", "Stornó", "Oops, my mistake"])
+def test_an_apology_below_a_turn_holds_it_back(line):
+    with pytest.raises(Slips, match="casts doubt"):
+        asked(f"{TURN}\n{line}")
 
 
 def test_each_sample_can_be_typed_as_it_is_shown():

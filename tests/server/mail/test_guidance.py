@@ -38,7 +38,7 @@ def answered(club, post, member, game, report):
     for quote in PLAIN_QUOTES.values():
         assert asked(f"{TURN}\n\n{quote(text(mail), 40)}") == PLAYED
     for line in re.findall("(?m)^(?!Suggested: ).+", text(mail)):  # That one is there to paste.
-        assert not any(asks_or_nothing(wrapped(line, width)) for width in (25, 40, 72)), line
+        assert not any(asks_or_nothing(asked, wrapped(line, width)) for width in (25, 40, 72)), line
     return mail
 
 

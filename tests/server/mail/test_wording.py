@@ -182,6 +182,16 @@ def test_a_stranger_can_join_by_mail_or_sign_in_from_an_invitation(club, post):
     assert club.match(game).table.status == "running"
 
 
+def test_an_invitation_names_the_house_rules(club, post):
+    ann = club.member("ann")
+    ann.ok("POST", "/games", invite=["cy@example.org"], rules="short", height_cap="city")
+    ann.ok("POST", "/games", invite=["di@example.org"])
+    own, usual = map(text, post.send())
+    for term in "rule set “short”", "anyone’s roofs":
+        assert term in own
+        assert term not in usual
+
+
 def test_an_invitation_is_repeated_once(club, post):
     club.member("ann").ok("POST", "/games", invite=[club.member("bob").name])
     post.send()
