@@ -29,8 +29,8 @@ COMMANDS = {
         "commands.seats": "mute unmute back hand-over resign cancel",
     },
     Phrase("With your club"): {"commands.leagues": "league", "commands.clubs": "ratings hooks"},
-    Phrase("Check a game"): {"commands.records": "export verify"},
-    Phrase("Try bots and cards"): {"commands.arena": "arena balance"},
+    Phrase("Check a game"): {"commands.review": "review", "commands.records": "export verify"},
+    Phrase("Try bots and cards"): {"commands.arena": "arena balance", "commands.bot": "bot"},
     Phrase("Your account"): {
         "commands.access": "signup confirm login logout tokens",
         "commands.account": "set account",
@@ -48,7 +48,7 @@ _MODULES = {
     for module, names in section.items()
     for name in names.split()
 }
-IN_ENGLISH = ("hosting", "commands.arena")
+IN_ENGLISH = ("hosting", "commands.arena", "commands.bot")
 """The modules for hosts and for bots' authors."""
 _ALIASES = {"done": "end", "say": "talk", "note": "notes"}
 _TAKE_PROSE = ("play", "plan", "talk", "notes")

@@ -55,6 +55,8 @@ class InvitedDoc(TypedDict):
 class SeatingDoc(InvitedDoc):
     """`bot` is the level that plays the seat now; `away` if it only stands in for a person.
 
+    `program` is whether its holder has declared itself one.
+
     In a waiting game, its creator alone sees whom they invited as typed, what became of the mail
     (in words as `invitation_text`), and `invite_url`, with which anyone can take the seat.
     """
@@ -63,6 +65,7 @@ class SeatingDoc(InvitedDoc):
     state: SeatState
     bot: str | None
     away: bool
+    program: bool
     wants_cancel: bool
     tenures: list[TenureDoc]
 
@@ -202,6 +205,7 @@ class MeDoc(TypedDict):
     autokeep: bool
     mail: str
     receipts: bool
+    program: bool
     language: str
     timezone: str
     quiet: str

@@ -40,6 +40,16 @@ def buildings(city: City, seat: int) -> City:
     return {place: site for place, site in city.items() if site.owner == seat}
 
 
+def changes(before: City, after: City) -> tuple[list[Place], list[Place], list[Place]]:
+    """The places that were laid, built on and roofed in between."""
+    was = {at: before.get(at, Site(site.tile)) for at, site in after.items()}
+    return (
+        [at for at in after if at not in before],
+        [at for at, site in after.items() if site.floors > was[at].floors],
+        [at for at, site in after.items() if site.roofed and not was[at].roofed],
+    )
+
+
 def terms(rules: RuleSet, city: City, place: Place) -> list[Term]:
     """The neighbours that count when the building on this lot is roofed."""
     values = rules.values[city[place].tile]

@@ -155,6 +155,7 @@ class CareerDoc(TypedDict):
     rating: RatingDoc | None
     history: list[int]
     is_you: bool
+    program: bool
     played: int
     won: int
     rivals: list[TallyDoc]

@@ -21,7 +21,7 @@ MAX_RECORD = 16_000_000
 _MAX_BRACKETS = 200_000
 """Over ten times the longest game's. Millions of empty lists would fit the size, but not memory."""
 
-_ENVELOPE = ("seq", "time", "by", "link")
+ENVELOPE = ("seq", "time", "by", "link")
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,8 +133,8 @@ def _replay(events: list[Any]) -> Table:
 
 def _body(event: object, seq: int) -> str:
     """An event's canonical text, without what the log wraps around it."""
-    if not isinstance(event, dict) or not all(field in event for field in _ENVELOPE):
-        raise BadRecord(Phrase("an event is an object with {fields}", fields=", ".join(_ENVELOPE)))
+    if not isinstance(event, dict) or not all(field in event for field in ENVELOPE):
+        raise BadRecord(Phrase("an event is an object with {fields}", fields=", ".join(ENVELOPE)))
     if type(event["seq"]) is not int or event["seq"] != seq:
         told = excerpt(event["seq"])
         raise BadRecord(Phrase("it is numbered {seq}; events are missing or reordered", seq=told))
@@ -144,7 +144,7 @@ def _body(event: object, seq: int) -> str:
         raise BadRecord(
             Phrase("its 'by' must be one of {actors}", actors=", ".join(get_args(Actor)))
         )
-    return canonical({field: value for field, value in event.items() if field not in _ENVELOPE})
+    return canonical({field: value for field, value in event.items() if field not in ENVELOPE})
 
 
 def _bad(seq: int, event: object, fault: Text) -> BadRecord:

@@ -53,6 +53,7 @@ GUEST_INVITATIONS = Rate(
 )
 ORDERS = Rate(Phrase("messages of orders"), 1200, MINUTE, counts_refused=True)
 HINTS = Rate(Phrase("hints"), 120, MINUTE, counts_refused=True)
+REVIEWS = Rate(Phrase("new reviews"), 20, HOUR)
 REMARKS = Rate(Phrase("remarks"), 60, HOUR)
 
 

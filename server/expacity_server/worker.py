@@ -16,7 +16,7 @@ from .delivery import pauses, sender
 from .hooks.channel import HookChannel
 from .host import Host
 from .inbox.poller import Poller
-from .jobs import bot_turns, pruning, recovery, reminders
+from .jobs import bot_turns, pruning, recovery, reminders, reviewing
 from .jobs.deadlines import Timekeeper
 from .mail.channel import MailChannel
 from .store.database import FAILURES
@@ -25,6 +25,7 @@ CHANNELS = (MailChannel, HookChannel)
 """Each has a thread of its own, so one that fails delays no other."""
 BOT_TICK = 0.25
 """Bots look this often however slow the tick is, since someone may be waiting at a prompt."""
+REVIEW_TICK = 1
 OVERDUE_TICK = 0.5
 OVERDUE_AT_ONCE = 16
 """So an awaited message leaves within ten seconds, while fewer than this hang ahead of it."""
@@ -111,6 +112,7 @@ def working(host: Host) -> Iterator[None]:
         worker.every(min(tick, BOT_TICK), bot_turns.move_one)
         worker.every(tick, reminders.remind_one)
         worker.every(tick, reminders.attend_to_league)
+        worker.every(min(tick, REVIEW_TICK), partial(reviewing.make_one, stopping=worker.stopping))
         worker.every(recovery.EVERY, recovery.retry_all)
         worker.every(pruning.EVERY, pruning.prune_some)
         for channel in CHANNELS:

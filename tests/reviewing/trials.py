@@ -63,6 +63,9 @@ def weighed_twice(levels, seed):
     turns = [*played_turns(played_out(levels, seed)[0])]
     depth = depth_for(turns[0].before.table)
     return [
-        [weigh(view(it.before, it.seat), it.orders, depth, Random(n)).loss for n in (1, 2)]
+        [
+            weigh(view(it.before, it.seat), it.at_its_end.table.city, depth, Random(n)).loss
+            for n in (1, 2)
+        ]
         for it in turns
     ]

@@ -45,6 +45,8 @@ TABLE = {
     f"GET {GAME}/events": ("running", {}, OPEN),
     f"GET {GAME}/cards": ("running", {}, OPEN),
     f"GET {GAME}/record": ("running", {}, (401, 404, 409, 409, 409)),
+    f"GET {GAME}/review": ("running", {}, (401, 404, 409, 409, 409)),
+    f"GET {GAME}/table": ("running", {}, OPEN),
     f"GET {GAME}/hint": ("running", {}, (401, 404, 403, 409, 200)),
     f"POST {GAME}/orders": ("running", {"orders": "zone R S1"}, (401, 404, 403, 409, 200)),
     f"GET {GAME}/plan": ("running", {}, SEATED),

@@ -15,6 +15,20 @@ contracts = [
 ]
 """
 
+VILLAGE = """
+name = "village"
+pieces = { residential = 8, commercial = 5, supply = 6, reserve = 49, hand = 2, goals = 1 }
+modifiers = [{ id = "park", tiles = 3, residential = 2, commercial = 1 }]
+goals = [{ id = "most-floors", points = 5, counts = "floors" }]
+contracts = [
+  { id = "foothold", points = 2, needs = [{ verb = "control" }] },
+  { id = "townhouses", points = 6, needs = [{ type = "home", count = 2 }] },
+  { id = "terrace", points = 9, needs = [{ verb = "control", count = 3 }] },
+  { id = "head-office", points = 7, needs = [{ type = "office" }] },
+]
+"""
+"""As short, with real choices in it."""
+
 
 def turn_at(place):
     """A whole turn that lays a tile there."""

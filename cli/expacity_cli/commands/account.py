@@ -28,6 +28,7 @@ SETTINGS = (
     "timezone",
     "quiet",
     "autokeep",
+    "program",
     "discord",
     "slack",
 )
@@ -55,6 +56,7 @@ def set_(
       expacity set receipts off           none for a reply that plays a turn
       expacity set email ann@example.org  takes effect once confirmed
       expacity set slack U012AB3CD        or discord: be mentioned in rooms
+      expacity set program on             a bot of yours plays this account
       expacity set name Ann Lee
     """
     session, read = session_of(ctx), speech.read_setting
@@ -63,7 +65,7 @@ def set_(
         _set_language(session, typed)
         return
     typed = typed if name == "name" else read(typed)
-    is_switch = name in ("autokeep", "receipts")
+    is_switch = name in ("autokeep", "receipts", "program")
     if is_switch and typed.lower() not in _SWITCH:
         raise WrongUsage(Phrase("{setting} is either on or off.", setting=Setting(name)))
     wanted = _SWITCH[typed.lower()] if is_switch else typed

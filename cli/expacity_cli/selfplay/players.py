@@ -1,4 +1,4 @@
-"""Who can take a seat offline: a level, a baseline, or someone's own function."""
+"""Who can take a seat: a level, a baseline, or someone's own function."""
 
 import os
 import runpy
@@ -40,26 +40,42 @@ def move(name: str, state: State, seat: int, seed: str) -> Outcome:
     """What comes of the player's next orders."""
     if name in LEVELS:
         return play(state, seat, finish_turn(state, name, seed))
-    bot = BASELINES.get(name) or _load(name)
-    where = f"in turn {state.table.turn}"
-    with _guest(name, where):
-        answer = bot(view(state.copy(), seat))
-    try:
-        outcome = play(state, seat, _orders(name, answer, state))
-        if outcome.error:
-            raise outcome.error
-    except OrderError as error:
-        raise Failure(f"{name} gave an order that was refused {where}. {error}") from None
+    turn = state.table.turn
+    outcome = play(state, seat, ask(name, own_bot(name), view(state.copy(), seat)))
+    if outcome.error:
+        raise refused(name, turn, outcome.error)
     if not outcome.events:
-        raise Failure(f"{name} gave orders that do nothing {where}, and would never end it.")
+        raise idle(name, turn)
     return outcome
 
 
-def _orders(name: str, answer: object, state: State) -> list[Order]:
+def own_bot(name: str) -> Bot:
+    """A baseline, or someone's function."""
+    if name.lower().removeprefix("bot:") in LEVELS:
+        raise WrongUsage(f"The server plays {name} itself: invite it with 'expacity new'.")
+    return BASELINES.get(name) or _load(name)
+
+
+def ask(name: str, bot: Bot, seen: View) -> list[Order]:
+    """The bot's next orders. It may do to the view what it likes."""
+    turn, rules = seen.table.turn, seen.table.rules
+    with _guest(name, f"in turn {turn}"):
+        answer = bot(seen)
     parts = answer if isinstance(answer, list | tuple) else [answer]
     if not all(isinstance(part, Order | str) for part in parts):
         raise Failure(f"{name} returned {excerpt(repr(answer))}; return orders, such as 'take'.")
-    return parse("\n".join(map(str, parts)), state.table.rules)
+    try:
+        return parse("\n".join(map(str, parts)), rules)
+    except OrderError as error:
+        raise refused(name, turn, error) from None
+
+
+def refused(name: str, turn: int, why: Exception) -> Failure:
+    return Failure(f"{name} gave an order that was refused in turn {turn}. {why}")
+
+
+def idle(name: str, turn: int) -> Failure:
+    return Failure(f"{name} gave orders that do nothing in turn {turn}, and would never end it.")
 
 
 @cache

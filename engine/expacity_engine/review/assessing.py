@@ -10,9 +10,10 @@ from ..events import Event
 from ..orders import Order
 from ..phrase import Phrase, named, to_data
 from ..referee import claimable
+from ..review_documents import DrawDoc
 from ..state import State, view
 from . import luck, reasons
-from .findings import DrawFinding, Finding
+from .findings import Finding, rounded
 from .loss import Depth, depth_for, weigh
 from .retrace import Draw, PlayedTurn, played_turns
 
@@ -30,19 +31,19 @@ def assess(events: Sequence[Event]) -> Iterator[Finding]:
         yield _finding(turn, start, depth_for(start.table))
 
 
-def lucks(turn: PlayedTurn, start: State) -> list[DrawFinding]:
+def lucks(turn: PlayedTurn, start: State) -> list[DrawDoc]:
     """A seat's first turn also has its part of the deal."""
-    found: list[DrawFinding] = []
+    found: list[DrawDoc] = []
     if turn.before.table.turn <= len(start.table.order):
         hand, dealt = list(start.hands[turn.seat].tiles), luck.of_deal(start, turn.seat)
-        found.append({"of": "deal", "drawn": hand, "luck": _rounded(dealt)})
+        found.append({"of": "deal", "drawn": hand, "luck": rounded(dealt)})
     for draw in turn.draws:
         worth = worths(view(draw.state, turn.seat), draw.pool)
         found.append(
             {
                 "of": "tiles" if draw.is_of_tiles else "contracts",
                 "drawn": list(draw.offer),
-                "luck": _rounded(luck.of_draw(worth, draw.offer, draw.pool)),
+                "luck": rounded(luck.of_draw(worth, draw.offer, draw.pool)),
             }
         )
     return found
@@ -50,16 +51,16 @@ def lucks(turn: PlayedTurn, start: State) -> list[DrawFinding]:
 
 def _finding(turn: PlayedTurn, start: State, depth: Depth) -> Finding:
     seen = view(turn.before, turn.seat)
-    verdict = weigh(seen, turn.orders, depth, Random(seen.table.turn))
+    verdict = weigh(seen, turn.at_its_end.table.city, depth, Random(seen.table.turn))
     slips = [*(_keep(draw, turn.seat) for draw in turn.draws), _unclaimed(turn)]
     if verdict.loss:
         slips.append(_Slip(verdict.loss, reasons.shortfall(verdict)))
-    loss = _rounded(sum(slip.points for slip in slips))
+    loss = rounded(sum(slip.points for slip in slips))
     best, reason = _written(turn.orders), None
     if loss:
         hint, reason = as_hint(seen, verdict.best), max(slips, key=lambda slip: slip.points).why
         best = _written(hint.orders)
-        if _rounded(verdict.loss):
+        if rounded(verdict.loss):
             reason = Phrase("{fault}; the better turn {merit}", fault=reason, merit=hint.reason)
     return {
         "turn": seen.table.turn,
@@ -83,14 +84,10 @@ def _unclaimed(turn: PlayedTurn) -> _Slip:
     """A contract that is met can wait, except in its holder's last turn."""
     table = turn.before.table
     is_last = table.turn + len(table.order) > table.rules.turns
-    met = claimable(view(turn.at_its_end, turn.seat)) if is_last and turn.at_its_end else []
+    met = claimable(view(turn.at_its_end, turn.seat)) if is_last else []
     points = sum(table.rules.contracts[card].points for card in met)
     return _Slip(points, Phrase("it left {contracts} unclaimed", contracts=named(met)))
 
 
 def _written(orders: Sequence[Order]) -> str:
     return "; ".join(map(str, orders))
-
-
-def _rounded(points: float) -> float:
-    return round(points, 1) + 0.0  # Never -0.0.

@@ -1,15 +1,11 @@
 """What a review finds, as plain data that can be stored. Reading it needs no adviser."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
+
+from ..review_documents import DrawDoc
 
 METHOD = 1
 """Raise it when the figures or this shape change: stored reviews are then made again."""
-
-
-class DrawFinding(TypedDict):
-    of: Literal["deal", "tiles", "contracts"]
-    drawn: list[str]
-    luck: float
 
 
 class Finding(TypedDict):
@@ -22,4 +18,8 @@ class Finding(TypedDict):
     best: str
     loss: float
     reason: Any
-    draws: list[DrawFinding]
+    draws: list[DrawDoc]
+
+
+def rounded(points: float) -> float:
+    return round(points, 1) + 0.0  # Never -0.0.

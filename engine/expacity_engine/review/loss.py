@@ -10,7 +10,7 @@ from ..bots.lookahead import Foresight, best_turn, guesses, prospect
 from ..bots.planner import Effort, Planner, Turn
 from ..bots.sketch import Sketch, sketch
 from ..bots.weights import HARD
-from ..orders import Build, Order, Roof, Zone
+from ..city import City, changes
 from ..state import Table, View
 
 
@@ -48,11 +48,14 @@ def depth_for(table: Table) -> Depth:
     return next((depth for most, depth in _DEPTHS.items() if work <= most), _SHALLOWEST)
 
 
-def weigh(seen: View, orders: list[Order], depth: Depth, dice: Random) -> Verdict:
-    """The winner of the search is weighed on fresh guesses: those that it won on flatter it."""
+def weigh(seen: View, after: City, depth: Depth, dice: Random) -> Verdict:
+    """The turn that left the city as `after`.
+
+    The winner of the search is weighed on fresh guesses, since those that it won on flatter it.
+    """
     drawn = focused(sketch(seen))
     planner = Planner.of(drawn, HARD, depth.effort, dice)
-    played = _as_planned(planner, orders)
+    played = _as_planned(planner, seen.table.city, after)
     best = best_turn(drawn, [played, *planner.whole_turns()], seen, HARD, depth.foresight, dice)
     if best is not played:
         loss = fmean(
@@ -64,11 +67,7 @@ def weigh(seen: View, orders: list[Order], depth: Depth, dice: Random) -> Verdic
     return Verdict(drawn, played, played, 0.0)
 
 
-def _as_planned(planner: Planner, orders: list[Order]) -> Turn:
+def _as_planned(planner: Planner, before: City, after: City) -> Turn:
     cell = planner.sketch.land.grid.cell
-    zone = next(order for order in orders if isinstance(order, Zone))
-    return planner.given(
-        (zone.tile, cell(zone.at)),
-        [cell(order.at) for order in orders if isinstance(order, Build)],
-        [cell(order.at) for order in orders if isinstance(order, Roof)],
-    )
+    [laid], built, roofed = changes(before, after)
+    return planner.given((after[laid].tile, cell(laid)), [*map(cell, built)], [*map(cell, roofed)])

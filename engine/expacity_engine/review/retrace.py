@@ -22,14 +22,14 @@ class Draw(NamedTuple):
 
 @dataclass
 class PlayedTurn:
-    """`first_event` is the number of the one that laid its tile."""
+    """`at_its_end` is before its last draw. `first_event` is the one that laid its tile."""
 
     before: State
+    at_its_end: State
     seat: int
     first_event: int = 0
     orders: list[Order] = field(default_factory=list)
     draws: list[Draw] = field(default_factory=list)
-    at_its_end: State | None = None
 
 
 def played_turns(events: Sequence[ev.Event]) -> Iterator[PlayedTurn]:
@@ -45,12 +45,15 @@ def played_turns(events: Sequence[ev.Event]) -> Iterator[PlayedTurn]:
         if (after.table.turn, after.table.to_move) != (state.table.turn, state.table.to_move):
             yield from [turn] if turn else []
             seat = after.table.to_move
-            turn = None if seat is None else PlayedTurn(after, seat)
+            turn = None if seat is None else PlayedTurn(after, after, seat)
         state = after
 
 
 def _note(turn: PlayedTurn, event: ev.Event, state: State, after: State, undrawn: int) -> None:
-    """The deck's first `undrawn` cards are as they were shuffled. The rest were put back."""
+    """The deck's first `undrawn` cards are as they were shuffled.
+
+    The rest come in the order in which they were put back, so no chance is left in them.
+    """
     match event:
         case ev.Zoned(_, tile, at):
             turn.orders.append(Zone(tile, at))
@@ -63,7 +66,7 @@ def _note(turn: PlayedTurn, event: ev.Event, state: State, after: State, undrawn
             turn.orders.append(Claim(*contracts) if len(contracts) == 1 else Claim())
         case ev.Roofed(at=at, drawn=drawn):
             turn.orders.append(Roof(at))
-            pool = state.deck[:undrawn] if undrawn >= len(drawn) else state.deck
+            pool = state.deck[:undrawn] if undrawn >= len(drawn) else drawn
             turn.draws += [Draw(after, drawn, pool, False, drawn[0])] if len(drawn) > 1 else []
         case ev.Ended(_, drawn):
             turn.orders.append(End())

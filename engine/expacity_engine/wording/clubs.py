@@ -213,8 +213,10 @@ def career(seen: CareerDoc) -> Iterator[Phrase]:
         count = games(rated["games"])
         now = Phrase("Rated {rating} after {games}.", rating=rating(rated), games=count)
         yield Joined(" ", [now, YOUNG if rated["young"] else None])
-    else:
+    elif not seen.get("program"):
         yield Phrase("Not rated yet.")
+    if seen.get("program"):
+        yield Phrase("This account is a program, and plays no rated game.")
     played, won = games(seen["played"]), seen["won"]
     if seen["is_you"]:
         yield Phrase("Finished {games}, and won {won}.", games=played, won=won)

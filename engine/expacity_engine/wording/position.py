@@ -110,6 +110,9 @@ def due(when: Text, is_forecast: bool = False) -> Phrase:
     return Phrase("due {when}", when=when)
 
 
+PROGRAM = Phrase("program")
+
+
 def who_won(winners: Sequence[Text]) -> Phrase:
     """Inside a sentence: "ann and bob won", or "nobody won"."""
     if not winners:
@@ -130,7 +133,10 @@ def seat_name(seat: SeatingDoc | MemberDoc) -> Text:
     if typed.startswith(f"{seat['name']} <"):
         return typed
     address = typed.rpartition("<")[2].removesuffix(">")
-    return remarked(seat["name"], None if typed == seat["name"] else address)
+    is_program = seat.get("program")
+    return remarked(
+        seat["name"], PROGRAM if is_program else None if typed == seat["name"] else address
+    )
 
 
 def seat_goes_to(name: str, who: str) -> Phrase:
@@ -153,10 +159,11 @@ def cancel_requests(view: ViewDoc) -> Phrase | None:
 
 
 def absence(view: ViewDoc, player: PlayerDoc) -> Phrase | None:
-    """`RESIGNED` or `AWAY`, if a bot plays for this person."""
+    """`RESIGNED` or `AWAY` if a bot plays for this person, or `PROGRAM` if it is no person."""
     if player["resigned"]:
         return RESIGNED
-    return AWAY if view["seats"][player["seat"]]["away"] else None
+    seat = view["seats"][player["seat"]]
+    return AWAY if seat["away"] else PROGRAM if seat.get("program") else None
 
 
 def player_name(view: ViewDoc, player: PlayerDoc) -> Text:

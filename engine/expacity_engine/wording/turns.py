@@ -133,6 +133,12 @@ def deed(event: ToldEvent) -> Text:
     return remarked(_deed(event), _stand_in(event))
 
 
+def stand_in(by: str, name: str) -> Phrase | None:
+    """Who moved, unless it was the seat's holder in person."""
+    is_own_turn = by == "bot" and name.startswith("bot:")  # No person's does.
+    return None if is_own_turn else _STAND_INS.get(by)
+
+
 def taken_over(name: Text, other: Text) -> Phrase:
     return Phrase("{name} has taken over from {other}.", name=name, other=other)
 
@@ -153,8 +159,7 @@ def _did(name: Text, deeds: Text) -> Phrase:
 
 
 def _stand_in(event: ToldEvent) -> Phrase | None:
-    is_own_turn = event["by"] == "bot" and event["name"].startswith("bot:")  # No person's does.
-    return None if is_own_turn else _STAND_INS.get(event["by"])
+    return stand_in(event["by"], event["name"])
 
 
 def _deeds_in_brief(events: Sequence[ToldEvent]) -> Text:

@@ -5,7 +5,7 @@ from sqlmodel import col
 from expacity_engine.phrase import Phrase
 
 from ..clubs import leaving
-from ..games import lobby
+from ..games import lobby, programs
 from ..games.match import PRESENT, Match
 from ..host import Transaction
 from ..people import players
@@ -30,6 +30,8 @@ _REFERENCES = (
 def merge(tx: Transaction, gone: Player, kept: Player) -> None:
     """All that was `gone`'s is `kept`'s, its tokens too. `kept` keeps its name and settings."""
     tx.seize(gone)
+    if kept.program:
+        programs.mark_seats(tx, gone)
     leaving.merge(tx, gone, kept)
     for game in sorted(_games_of(tx, gone) & _games_of(tx, kept)):
         _free_one_seat(Match.load(tx, game), gone, kept)

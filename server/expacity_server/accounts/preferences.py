@@ -10,6 +10,7 @@ from expacity_engine.languages import find_language
 from expacity_engine.phrase import Phrase
 
 from ..forms import Form
+from ..games import programs
 from ..host import Transaction
 from ..notices import posting
 from ..people import players
@@ -28,6 +29,7 @@ class Preferences(Form):
     autokeep: bool | None = Field(None, description="`keep best` wherever you give no keep")
     mail: MailSetting | None = None
     receipts: bool | None = Field(None, description="Answer a reply that plays a whole turn")
+    program: bool | None = Field(None, description="Be shown as a program, and play no rated game")
     language: str | None = Field(None, max_length=40, examples=["en", "hu"])
     timezone: str | None = Field(None, max_length=64, examples=["Europe/Budapest"])
     quiet: str | None = Field(None, max_length=64, examples=["22:00-07:00", "off"])
@@ -85,6 +87,8 @@ def change(tx: Transaction, player: Player, wanted: Preferences) -> None:
     if (email := changes.pop("email", None)) is not None:
         access.propose_address(tx, player, email)
     changes |= {name: changes[name] or None for name in ("discord", "slack") if name in changes}
+    if wanted.program and not player.program:
+        programs.mark_seats(tx, player)
     if changes:
         tx.update(player, **changes)
         posting.release(tx, player)
@@ -105,6 +109,7 @@ def describe(tx: Transaction, player: Player) -> MeDoc:
         "autokeep": player.autokeep,
         "mail": player.mail,
         "receipts": player.receipts,
+        "program": player.program,
         "language": (find_language(player.language) or tx.language).code,
         "timezone": player.timezone,
         "quiet": player.quiet,

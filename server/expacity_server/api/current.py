@@ -7,6 +7,7 @@ from expacity_engine.phrase import Language
 
 from ..host import Host, Wishes
 from ..people.languages import for_stranger
+from ..store.tables import Player
 
 INSISTING = "Expacity-Language"
 """A header that overrides the account's language for one request. `Accept-Language` does not."""
@@ -20,6 +21,11 @@ def current_host() -> Host:
 def client() -> str:
     """The network address that the request came from."""
     return str(request.remote_addr)
+
+
+def asker(player: Player | None) -> object:
+    """Whom a limit counts against, where strangers may ask too."""
+    return player.id if player else client()
 
 
 def wishes() -> Wishes:

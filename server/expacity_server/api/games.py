@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pydantic import Field
 
 from expacity_engine.api_documents import (
+    DoneDoc,
     EventsDoc,
     GamesDoc,
     HintsDoc,
@@ -16,16 +17,20 @@ from expacity_engine.api_documents import (
 from expacity_engine.documents import CardsDoc, describe_cards
 from expacity_engine.phrase import Language, Phrase
 from expacity_engine.record import RecordDoc
+from expacity_engine.review_documents import ReviewDoc
+from expacity_engine.view_data import EngineViewDoc, view_to_data
+from expacity_engine.wording.review import BEING_MADE
 
 from ..clubs.views import invited_to
 from ..forms import Form
-from ..games import listing, planning, turns, views
+from ..games import listing, planning, reviews, turns, views
 from ..games.match import Match
 from ..host import Transaction
 from ..people.players import why_marked
 from ..refusals import Invalid, Refusal
 from ..store.tables import Player
-from .routing import route
+from .current import asker, current_host
+from .routing import Later, route
 
 
 class Which(Form):
@@ -83,6 +88,12 @@ def list_legal(match: Match, player: Player | None) -> LegalDoc:
     return {"orders": views.legal_orders(match, player)}
 
 
+@route("GET", "/games/<game>/table")
+def show_table(match: Match, player: Player | None) -> EngineViewDoc:
+    """My view as the engine holds it, which is what `expacity bot` gives a bot."""
+    return view_to_data(views.seen_by(match, player))
+
+
 @route("GET", "/games/<game>/events")
 def list_events(match: Match, player: Player | None, query: After) -> EventsDoc:
     """The log, as I may see it."""
@@ -99,6 +110,23 @@ def list_cards(match: Match, player: Player | None, language: Language) -> Cards
 def show_record(match: Match, player: Player | None) -> RecordDoc:
     """A finished game with its secrets and seed, for `expacity verify`."""
     return views.record(match)
+
+
+@route("GET", "/games/<game>/review")
+def show_review(match: Match, player: Player | None, language: Language) -> ReviewDoc | Later:
+    """What each turn of a finished game lost, and how lucky each draw was.
+
+    The first request has it made. Until then the answer is 202; ask again in a second or two.
+    """
+    is_asked_for = reviews.is_asked_for(match)
+
+    def begin() -> DoneDoc:
+        if not is_asked_for:
+            who = asker(player)
+            current_host().write_with_retry(lambda tx: reviews.ask(Match.load(tx, match.id), who))
+        return {"message": language.say(BEING_MADE)}
+
+    return reviews.read(match, player) or Later(begin)
 
 
 @route("GET", "/games/<game>/hint", is_counted=True)

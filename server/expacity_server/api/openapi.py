@@ -11,10 +11,10 @@ from typing import Any, NotRequired, get_args, get_origin, get_type_hints, is_ty
 import typing_extensions
 from pydantic import TypeAdapter
 
-from expacity_engine.api_documents import ProblemDoc
+from expacity_engine.api_documents import DoneDoc, ProblemDoc
 
 from ..store.tables import Player
-from .routing import PREFIX, ROUTES, Csv, Route
+from .routing import PREFIX, ROUTES, Csv, Later, Route
 
 Json = dict[str, Any]
 
@@ -83,6 +83,8 @@ def _operation(route: Route, schemas: dict[Any, Json]) -> Json:
             **{status: {"$ref": f"#/components/responses/{status}"} for status in _ERRORS},
         },
     }
+    if Later in get_args(needs["return"]):
+        operation["responses"]["202"] = _content("Not yet", "application/json", schemas[DoneDoc])
     if "player" in needs:
         operation["security"] = [{"token": []}] + ([] if needs["player"] is Player else [{}])
     if body := needs.get("body"):

@@ -17,9 +17,11 @@ A handler that must think returns a function, which is called once the transacti
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 from flask import Response, request
+
+from expacity_engine.api_documents import DoneDoc
 
 from ..clubs.season import Season
 from ..games.match import Match
@@ -34,6 +36,7 @@ from .current import client, current_host, current_language, speak, wishes
 from .problems import encode, problem, respond
 
 PREFIX = "/api/v1"
+ACCEPTED = 202
 
 Handler = TypeVar("Handler", bound=Callable[..., object])
 Answer = tuple[int, bytes] | Callable[[], tuple[int, bytes]]
@@ -42,6 +45,15 @@ Answer = tuple[int, bytes] | Callable[[], tuple[int, bytes]]
 
 class Csv(bytes):
     """What a handler returns in place of a document."""
+
+
+class Later(NamedTuple):
+    """What a handler returns for work that it only sets going. The answer is 202.
+
+    `begin` is called once the transaction is over, so a GET can write when it has to.
+    """
+
+    begin: Callable[[], DoneDoc]
 
 
 @dataclass
@@ -128,6 +140,8 @@ class Route:
     def _answer(self, result: object) -> Answer:
         if isinstance(result, Csv):
             return self.status, result
+        if isinstance(result, Later):
+            return lambda: (ACCEPTED, encode(result.begin()))
         if callable(result):
             return lambda: (self.status, encode(result()))
         return problem(result) if isinstance(result, Refusal) else (self.status, encode(result))

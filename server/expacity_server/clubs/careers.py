@@ -66,6 +66,7 @@ def career(tx: Transaction, name: str, viewer: Player | None) -> CareerDoc:
         "name": player.name,
         "rating": _rating(player.name, skills[-1]) if skills else None,
         "history": [skill.rating for skill in skills],
+        "program": player.program,
         "is_you": viewer is not None and viewer.id == player.id,
         "played": len(games),
         "won": won,

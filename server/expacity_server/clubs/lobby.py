@@ -10,7 +10,7 @@ from expacity_engine.phrase import Phrase, Text
 from expacity_engine.rulebook import rules_from_data
 
 from .. import limits
-from ..games import creation
+from ..games import creation, programs
 from ..games import lobby as tables
 from ..games.league_games import tell_league, tell_organiser
 from ..host import Transaction
@@ -172,6 +172,8 @@ def _tell_awaited(season: Season, news: kinds.News) -> None:
 
 def _invite(season: Season, member: Member, invitee: Invitee, entropy: str | None) -> None:
     player, league = invitee.player, season.league
+    # A later season must not fail for one member of the last. They are refused when they join.
+    programs.require_person(player, is_rated=league.rated and league.season == 1)
     member.player_id, member.state, member.invited_as = player.id, "invited", invitee.typed
     season.players[player.id] = player
     season.tx.session.add(member)
@@ -183,6 +185,7 @@ def _invite(season: Season, member: Member, invitee: Invitee, entropy: str | Non
 
 
 def _enter(season: Season, member: Member, player: Player, entropy: str | None) -> None:
+    programs.require_person(player, is_rated=season.league.rated)
     tables.require_room(season.tx, player)
     member.state, member.invited_as, member.entropy = "joined", None, entropy
 

@@ -19,7 +19,7 @@ from ..refusals import Conflict, Forbidden, Invalid, concerning
 from ..store.changes import NO_ORDERS, SeatChanges
 from ..store.tables import Player, Seat
 from ..times import DAY
-from . import invitations, turns
+from . import invitations, programs, turns
 from .invitations import AWAITED
 from .match import Match, games_of
 
@@ -35,6 +35,7 @@ FRESH: SeatChanges = {
     "by_organiser": False,
     "invited_as": None,
     "bot": None,
+    "program": False,
     "missed": 0,
     "wants_cancel": False,
     **NO_ORDERS,
@@ -63,6 +64,7 @@ def offer(match: Match, seat: Seat, who: str, host: Player) -> None:
     elif word != ANYONE:
         guest = newcomer(match, who, host, before)
         tx.update(seat, player_id=guest.id, name=guest.name, state="invited", invited_as=typed(who))
+        tx.update(seat, program=guest.program)
         invitations.send(match, seat, guest)
 
 
@@ -79,6 +81,7 @@ def newcomer(match: Match, who: str, host: Player, instead_of: int | None) -> Pl
 
 
 def require_newcomer(match: Match, player: Player) -> None:
+    programs.require_person(player, is_rated=match.game.rated)
     if match.seat_of(player) or match.offered_to(player):
         raise Invalid(
             "seated-twice",
@@ -92,8 +95,10 @@ def typed(who: str) -> str:
 
 def sit(match: Match, seat: Seat, player: Player, entropy: str | None) -> None:
     """Whoever says nothing of entropy gets some, so that every join stirs the deal."""
+    programs.require_person(player, is_rated=match.game.rated)
     entropy = secrets.token_hex(16) if entropy is None else entropy
     match.tx.update(seat, player_id=player.id, name=player.name, state="joined", invited_as=None)
+    match.tx.update(seat, program=player.program)
     match.begin_tenure(seat)
     match.append([Joined(seat.number, entropy)], "player")
 

@@ -13,7 +13,7 @@ from ..refusals import Conflict, Refusal, concerning
 from ..store import log
 from ..store.changes import NO_ORDERS
 from ..store.tables import Game, Player, Seat
-from . import clocks, invitations, league_games, lobby, turns
+from . import clocks, invitations, league_games, lobby, programs, turns
 from .match import Match
 
 HAND_OVERS = 2
@@ -53,6 +53,7 @@ def _like_offers(match: Match, seat: Seat) -> list[tuple[Match, Seat]]:
 
 
 def _take_over(match: Match, seat: Seat, player: Player) -> None:
+    programs.require_person(player, is_rated=match.game.rated)
     league_games.require_impartial(match, player)
     lobby.require_room(match.tx, player)
     if seat is match.mover and _has_changed_hands_enough(match):
@@ -65,6 +66,7 @@ def _take_over(match: Match, seat: Seat, player: Player) -> None:
     _tell_all(match, kinds.TookOver(seat.number), player.id, other=seat.player_id)
     match.lose_seat(seat.player_id, "handed-over")
     match.tx.update(seat, **lobby.FRESH | {"player_id": player.id, "name": player.name})
+    match.tx.update(seat, program=player.program)
     match.begin_tenure(seat)
     if match.table.players[seat.number].resigned:
         match.append([events.Resumed(seat.number)], "player")

@@ -112,6 +112,12 @@ def after_turn(match: Match, turn: int) -> State:
     return state
 
 
+def before_turn(match: Match, turn: int) -> State:
+    if not 1 <= turn <= match.table.turn:
+        raise Invalid("no-such-turn", Phrase("turns run from 1 to {turn}", turn=match.table.turn))
+    return after_turn(match, turn - 1)
+
+
 def tell(match: Match, player: Player | None, entries: list[Entry]) -> list[ToldEvent]:
     """Entries as a player or spectator may read them, each under who played it."""
     seat = seen_by(match, player).seat
@@ -169,6 +175,7 @@ def _seating(match: Match, seat: Seat, invited: InvitedDoc) -> SeatingDoc:
         "state": seat.state,
         "bot": seat.bot,
         "away": bool(seat.bot and seat.missed and not match.table.players[seat.number].resigned),
+        "program": seat.program,
         "wants_cancel": seat.wants_cancel,
         "tenures": [
             {"name": t.name, "first_event": t.first_event, "last_event": t.last_event}

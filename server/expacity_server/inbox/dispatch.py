@@ -11,7 +11,18 @@ from expacity_engine.wording.position import seat_goes_to
 from ..clubs import leaving, substitutes
 from ..clubs import lobby as league_lobby
 from ..clubs.season import Season
-from ..games import clocks, creation, lobby, lost_seats, planning, seats, talk, turns, views
+from ..games import (
+    clocks,
+    creation,
+    lobby,
+    lost_seats,
+    planning,
+    reviews,
+    seats,
+    talk,
+    turns,
+    views,
+)
 from ..games.match import Match
 from ..host import Transaction
 from ..mail import samples, suggestions
@@ -211,6 +222,10 @@ class Dispatch:
             case "hint":
                 views.view_to_advise(match, player)
                 self.report = replace(self.report, hint=True)
+            case "review":
+                if not reviews.ask(match, player.id, mail_to=player):
+                    return Phrase("The adviser goes through the game, and a mail follows shortly.")
+                self.report = replace(self.report, shown=[*self.report.shown, "review"])
             case "join":
                 joined = seats.join(match, player, self._entropy)
                 return Phrase("You have joined {game}.", game=Listed(joined))

@@ -137,6 +137,8 @@ def _gathered(said: Sequence[Said], context: Context) -> list[Request]:
         for part in (asks[:start], asks[start:])
     )
     words = {each.word for each in asks}
+    if "review" in words and orders:
+        raise Unreadable("review", Phrase("write {usage}", usage=WORD_USAGE["preview"]))
     if "suggested" in words and orders:
         raise Unreadable("suggested", _TWO_TURNS)
     if "suggested" in words and start < len(asks) and not steps:

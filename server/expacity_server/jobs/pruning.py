@@ -18,6 +18,7 @@ from ..store.tables import (
     Member,
     Player,
     RateCounter,
+    Review,
     SealedAnswer,
     Seat,
     StoredNotice,
@@ -31,6 +32,7 @@ BATCH = 200
 
 KEEP_ANSWERS = 2 * DAY
 KEEP_MAIL = 90 * DAY
+KEEP_REVIEWS = 365 * DAY
 KEEP_GUESTS = 180 * DAY
 """A guest's row holds the mark of an address that bounces, and what became of their seats."""
 
@@ -79,6 +81,7 @@ def spent(now: float) -> list[Spent]:
         Spent(RateCounter, col(RateCounter.resets_at) < now),
         Spent(Token, (col(Token.expires_at) < now) & ~is_renewable),
         Spent(HandledMail, col(HandledMail.handled_at) < now - KEEP_MAIL),
+        Spent(Review, col(Review.asked_at) < now - KEEP_REVIEWS),
         Spent(StoredNotice, old_notice),
         Spent(Player, silent_guest),
     ]

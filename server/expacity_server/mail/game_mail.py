@@ -19,7 +19,7 @@ from ..games.clocks import LONGEST_WAIT
 from ..notices import kinds
 from ..people.names import erased, erased_at
 from ..times import DAY
-from . import answer_mail, info_mail, instructions, league_mail, position, samples
+from . import answer_mail, info_mail, instructions, league_mail, position, review_mail, samples
 from .blocks import Block, Paragraph, Sample, Title
 from .escaping import defused
 from .scene import Scene
@@ -86,6 +86,7 @@ def answer(scene: Scene, report: kinds.Answer, view: ViewDoc | None) -> Iterator
     yield Title(answer_mail.verdict(scene, report), _stage(view) if view else "")
     yield from answer_mail.reading(scene, report, view)
     yield from info_mail.shown(scene, report.shown)
+    yield from review_mail.shown(scene) if "review" in report.shown else ()
     yield from league_mail.table(scene)
     if "standings" in report.shown and not scene.league:
         yield Paragraph(Phrase("You play in no league."))
@@ -144,6 +145,7 @@ def result(scene: Scene, _: kinds.GameOver, view: ViewDoc) -> Iterator[Block]:
     yield from position.goals(view)
     yield from position.city(view)
     yield from instructions.ways(scene, (Phrase("Play again"), "rematch"))
+    yield from review_mail.offer(scene)
     yield from position.story(scene, Phrase("How it ended"), scene.events)
     yield from position.talk(scene, view)
     if scene.has_pages:

@@ -22,6 +22,7 @@ from .position import is_bots_move
 from .scene import Scene
 
 SOMEONE = Phrase("someone")
+_REVIEWED = Phrase("here is what the adviser found")
 _SEE_BELOW = Phrase("This mail has the particulars, and says what you can do next.")
 _WHAT_IT_IS = Phrase("It is a board game in which you build a city, a turn at a time.")
 _DIGEST_GAMES = 3
@@ -140,6 +141,10 @@ def overview(scene: Scene, *_: object) -> Headline:
     return _plain(scene, Phrase("Your games at Expacity"), more)
 
 
+def review(scene: Scene, _: kinds.Notice, view: ViewDoc | None) -> Headline:
+    return _of_game(scene, view, _REVIEWED)
+
+
 def new_link(scene: Scene, _: kinds.Notice, view: ViewDoc | None) -> Headline:
     return _of_game(scene, view, Phrase("here is the link that you asked for"))
 
@@ -245,6 +250,8 @@ def _outcome(scene: Scene, report: kinds.Answer) -> Phrase:
         return Phrase("only a part was played") if report.applied else Phrase("nothing was played")
     if scene.preview:
         return Phrase("a trial run, with nothing played")
+    if scene.review:
+        return _REVIEWED
     if report.help and not report.applied:
         return Phrase("here is what you can write")
     if not report.applied:

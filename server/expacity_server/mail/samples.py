@@ -58,6 +58,7 @@ ORDERS = (
 )
 RULES = Sample(Phrase("To learn the game"), Typed("rules"))
 STANDINGS = Sample(Phrase("To see your league's table"), Typed("standings"))
+REVIEW = Sample(Phrase("To learn from a finished game"), Typed("review"))
 DROP_OUT = Sample(Phrase("To drop out of a league"), Phrase("resign LEAGUE"))
 MAIL_ON = Sample(Phrase("To get your mail again, reply"), Typed("set mail each"))
 SET_NAME = Sample(Phrase("To choose your name"), Phrase("set name NAME"))
@@ -104,6 +105,7 @@ WORDS = (
     Sample(Phrase("To try orders unplayed"), Typed("preview"), Phrase("with the orders below it")),
     Sample(Phrase("To see the position"), Typed("board")),
     Sample(Phrase("For advice"), Typed("hint")),
+    REVIEW,
     Sample(Phrase("To store your next turn"), Phrase("plan ORDERS")),
     Sample(Phrase("To talk to the table"), Phrase("say WORDS")),
     Sample(Phrase("To remind yourself"), Phrase("note WORDS"), Phrase("in place of your reminder")),

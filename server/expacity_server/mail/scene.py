@@ -13,13 +13,14 @@ from expacity_engine.cards import RuleSet
 from expacity_engine.club_documents import LeagueDoc
 from expacity_engine.effects import EffectsDoc
 from expacity_engine.phrase import Language, Moment
+from expacity_engine.review_documents import ReviewDoc
 from expacity_engine.rulebook import standard_rules
 from expacity_engine.told import ToldEvent
 
 from ..channel import Item
 from ..clubs import views as league_views
 from ..clubs.season import Season
-from ..games import clocks, listing, ratings, talk, turns, views
+from ..games import clocks, listing, ratings, reviews, talk, turns, views
 from ..games.match import Match
 from ..host import Transaction
 from ..notices import kinds
@@ -70,6 +71,7 @@ class Scene:
     rated: tuple[ratings.Skill, ratings.Skill] | None = None
     """The reader's skill before and after the game whose result this is."""
 
+    review: ReviewDoc | None = None
     secret: str = ""
     game_secrets: dict[str, str] = field(default_factory=dict)
     """For the links to `games`."""
@@ -154,6 +156,8 @@ def gather(tx: Transaction, item: Item, player: Player) -> Scene:
         scene.games = listing.games(tx, player)
     if "cards" in topics:
         scene.rules = match.table.rules if match else standard_rules()
+    if match and ("review" in topics or isinstance(item.notice, kinds.ReviewMade)):
+        scene.review = reviews.read(match, player)
     scene.league = _league(tx, item, player, is_asked="standings" in topics)
     if match and isinstance(item.notice, kinds.GameOver):
         scene.rated = ratings.change(tx, match.id, player.id)

@@ -12,7 +12,7 @@ BARE_WORDS = ("join", "decline", "board", "hint", "help", "back", "rematch")
 """Words that stand alone."""
 TOPICS = ("games", "rules", "cards", "standings")
 """Words that only look something up, and change nothing."""
-COMMON_WORDS = ("suggested", *TOPICS, "mute", "unmute")
+COMMON_WORDS = ("suggested", *TOPICS, "mute", "unmute", "review")
 """Words that stand alone too."""
 FREE_TEXT = ("say", "talk", "note", "notes")
 """Words whose whole line is theirs."""

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from expacity_engine.phrase import Phrase
 
 from ..notices import kinds
-from . import account_mail, game_mail, headlines, info_mail, instructions, league_mail
+from . import account_mail, game_mail, headlines, info_mail, instructions, league_mail, review_mail
 from .blocks import Block, Heading, Links, Paragraph, Title, Wording
 from .scene import Draft, Scene
 
@@ -52,6 +52,7 @@ KINDS: dict[type[kinds.Notice], Kind] = {
     kinds.Digest: Kind("digest"),
     kinds.Answer: _REFUSAL._replace(name="receipt"),
     kinds.Overview: Kind("info", headlines.overview, info_mail.overview),
+    kinds.ReviewMade: Kind("review", headlines.review, review_mail.made),
     kinds.NewLink: Kind("info", headlines.new_link, game_mail.new_link),
     kinds.ConfirmAddress: Kind("confirm", headlines.confirm, account_mail.confirm),
     kinds.SignInCode: Kind("login", headlines.login, account_mail.login),

@@ -254,7 +254,7 @@ class Answer(Notice):
     applied: int = 0
     """How many orders stand."""
     shown: list[str] = field(default_factory=list)
-    """Which of `games`, `rules`, `cards` and `standings` were asked for."""
+    """Which of `games`, `rules`, `cards`, `standings` and `review` were asked for."""
     last_words: Text | None = None
     """Set in the last answer before a cap: that it is, and how to go on."""
     since: int | None = None
@@ -283,6 +283,10 @@ class Overview(Notice):
     """
 
     last_words: Text | None = None
+
+
+class ReviewMade(Notice):
+    """For one who asked for it by a reply."""
 
 
 class NewLink(Notice):

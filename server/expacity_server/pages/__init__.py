@@ -29,6 +29,7 @@ from . import (
     lists,
     play,
     reference,
+    review,
     seats,
     way_back,
     words,
@@ -48,6 +49,7 @@ __all__ = [
     "play",
     "reference",
     "register",
+    "review",
     "seats",
 ]
 

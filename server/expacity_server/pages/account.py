@@ -41,6 +41,7 @@ def save_settings(visit: Visit) -> Context:
             raise Invalid("bad-request", why).about(name)
     changes = {name: text for name, text in wanted.items() if text not in ("", stored[name])}
     ticks = {"autokeep": "autokeep" in visit.form, "receipts": "no_receipts" not in visit.form}
+    ticks["program"] = "program" in visit.form
     profile = preferences.Profile.from_text({**changes, **ticks})
     preferences.change(visit.tx, player, profile)
     if "email" in changes:

@@ -1,6 +1,6 @@
 """Where each part of the city goes in its picture, and what a tap on it would order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from expacity_engine import limits
@@ -33,6 +33,9 @@ class Cell:
     is_yours: bool = False
     objection: Phrase | None = None
     orders: list[str] = field(default_factory=list)
+    played: Text | None = None
+    other: Text | None = None
+    """With `played`: in a review, what each of two turns does here."""
 
     @property
     def x(self) -> int:
@@ -50,6 +53,10 @@ class Cell:
             parts.append(Phrase("a roof now would score {sum}", sum=roof_in_full(self.roof)))
         if self.last is not None:
             parts.append(Phrase("a last move"))
+        if self.played:
+            parts.append(Phrase("the turn that was played: {deeds}", deeds=self.played))
+        if self.other:
+            parts.append(Phrase("the other turn: {deeds}", deeds=self.other))
         if self.orders:
             parts.append(_TAPS[self.orders[0].split()[0]])
         return Joined("; ", [*parts, self.objection])
@@ -113,10 +120,11 @@ def draw(
     for order in legal:
         if order.startswith(("zone ", "build ", "roof ")):
             cells[order.rpartition(" ")[2]].orders.append(order)
-    return _framed(sorted(cells.values(), key=lambda cell: (cell.y, cell.x)), margin)
+    return framed(cells.values(), margin)
 
 
-def _framed(cells: list[Cell], margin: int) -> Picture:
+def framed(unsorted: Iterable[Cell], margin: int = MARGIN) -> Picture:
+    cells = sorted(unsorted, key=lambda cell: (cell.y, cell.x))
     xs, ys = sorted({cell.x for cell in cells}), sorted({cell.y for cell in cells})
     around = 100 + 2 * margin
     box = xs[0] - margin, ys[0] - margin, xs[-1] - xs[0] + around, ys[-1] - ys[0] + around

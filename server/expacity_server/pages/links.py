@@ -1,6 +1,6 @@
 """The pages behind a link to a game or to a seat, and the one that stops mail."""
 
-from flask import Response
+from flask import Response, request
 
 from expacity_engine.phrase import Phrase
 from expacity_engine.wording import clubs
@@ -28,7 +28,7 @@ def game_link(visit: Visit) -> Screen | Response:
     if token is None:
         return sign_in_screen("expired", f"/games/{visit.path['game']}", GONE)
     if here and here.id == token.player_id:
-        return go_to("game", game=token.game_id)
+        return _onward(visit)
     if not visit.linked("game"):
         return Screen("link.html", {"step": "renew"}, 200 if visit.extra else GONE)
     return _choice_of_account(visit, here) if here else _follow(visit)
@@ -138,7 +138,12 @@ def choice_screen(invitee: Player, take: str | None, switch: str) -> Screen:
 def _follow(visit: Visit) -> Response:
     game = visit.path["game"].lower()
     cookies.remember_link(game, visit.path["secret"].strip().lower())
-    return go_to("game", game=game)
+    return _onward(visit)
+
+
+def _onward(visit: Visit) -> Response:
+    to = "review" if request.args.get("to") == "review" else "game"
+    return go_to(to, game=visit.path["game"].lower())
 
 
 def _game_token(visit: Visit) -> Token | None:

@@ -22,5 +22,9 @@ class Plot:
     def y(self, value: int) -> float:
         return round(self.height * (self.ticks[-1] - value) / (self.ticks[-1] - self.ticks[0]), 1)
 
+    def rise(self, points: float) -> float:
+        """The height of a bar, on the lines' own scale."""
+        return round(min(self.height * points / (self.ticks[-1] - self.ticks[0]), self.height), 1)
+
     def line(self, number: int) -> str:
         return " ".join(f"{self.x(at)},{self.y(it[number])}" for at, it in enumerate(self.steps))

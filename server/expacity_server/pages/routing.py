@@ -53,6 +53,8 @@ class Screen:
     context: Context = field(default_factory=dict)
     status: int = 200
     language: Language = ENGLISH
+    refresh: int | None = None
+    """Seconds until the browser is to load it again."""
 
     def render(self) -> Response:
         error = self.context.get("error")
@@ -72,6 +74,8 @@ class Screen:
         html = html or page(error and _worded_for_a_page(error))
         response = Response(html, error.status if error else self.status)
         response.headers["Content-Language"] = self.language.code
+        if self.refresh:
+            response.headers["Refresh"] = str(self.refresh)
         if error and (wait := error.facts.get("retry_after")):
             response.headers["Retry-After"] = str(wait)
         return response

@@ -9,7 +9,16 @@ from jinja2 import pass_context
 from markupsafe import Markup, escape
 
 from expacity_engine.phrase import Card, Language, Listed, Number, Phrase, Setting, Typed
-from expacity_engine.wording import amounts, cards, clubs, full_stop, outlook, position, turns
+from expacity_engine.wording import (
+    amounts,
+    cards,
+    clubs,
+    full_stop,
+    outlook,
+    position,
+    review,
+    turns,
+)
 
 from ..api.current import current_host
 from ..times import in_zone, read_stamp
@@ -34,6 +43,7 @@ def install(app: Flask) -> None:
         "clubs": clubs,
         "outlook": outlook,
         "position": position,
+        "review": review,
         "turns": turns,
     }
     jinja.filters.update(

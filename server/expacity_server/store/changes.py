@@ -18,6 +18,7 @@ class PlayerChanges(TypedDict, total=False):
     autokeep: bool
     mail: MailSetting
     receipts: bool
+    program: bool
     language: str | None
     timezone: str
     quiet: str
@@ -57,6 +58,7 @@ class SeatChanges(TypedDict, total=False):
     substitute_id: int | None
     by_organiser: bool
     bot: str | None
+    program: bool
     invited_at: float
     invited_as: str | None
     mailed: bool

@@ -66,6 +66,8 @@ class Player(SQLModel, table=True):
     mail: MailSetting = Field(default="each", sa_type=String)
     receipts: bool = True
     """Whether a reply that plays a whole turn, with nothing to remark on, is answered."""
+    program: bool = False
+    """Whether it has declared that a program plays its games."""
     language: str | None = None
     """Without one, the server's. A guest has that of whoever last invited them."""
     timezone: str = "UTC"
@@ -169,6 +171,8 @@ class Seat(SQLModel, table=True):
     """Whether that offer is the league's organiser's, and not the holder's own."""
     bot: str | None = None
     """The level of the bot that plays here: always, or for a player who is away or has left."""
+    program: bool = False
+    """Whether its holder was a declared program at any time that they held it."""
     invited_at: float = _moment()
     invited_as: str | None = None
     """How its invitee or substitute was named, as typed, until they join."""
@@ -274,6 +278,20 @@ class Rating(SQLModel, table=True):
     game_id: str = Field(foreign_key="game.id", index=True)
     mu: float = Field(sa_type=Double)
     sigma: float = Field(sa_type=Double)
+
+
+class Review(SQLModel, table=True):
+    """A finished game's review. It is derived from the log, so any row can be deleted."""
+
+    game_id: str = Field(foreign_key="game.id", primary_key=True)
+    method: int
+    asked_at: float = _moment(index=True)
+    due_at: float | None = _moment(default=None, index=True)
+    """Until it is made, when a worker should pick it up. One that does so moves it on."""
+    failures: int = 0
+    readers: list[int] = Field(default_factory=list, sa_type=JSON)
+    """The players who wait for it by mail."""
+    findings: list[Any] = Field(default_factory=list, sa_type=JSON)
 
 
 class GameEvent(SQLModel, table=True):

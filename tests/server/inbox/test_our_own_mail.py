@@ -12,8 +12,11 @@ import pytest
 from expacity_engine import Unreadable
 from expacity_engine.languages import every_language
 from expacity_server.accounts import access
+from expacity_server.games import reviews
 from expacity_server.games.invitations import tell_of_loss
 from expacity_server.games.league_games import tell_organiser
+from expacity_server.games.match import Match
+from expacity_server.jobs import reviewing
 from expacity_server.mail.frame import CLOSING
 from expacity_server.mail.samples import SUGGESTED, YOUR_MOVE
 from expacity_server.mail.wording import KINDS
@@ -26,6 +29,7 @@ from tests.server.inbox.correspondence import Post
 from tests.server.inbox.reading import PLAYED, TURN
 from tests.server.mail.post import html_to_text
 from tests.support.club import Club
+from tests.support.hamlet import VILLAGE, pass_turn
 from tests.support.leagues import invite, play_out
 from tests.support.replies import HTML_QUOTES, PLAIN_QUOTES, as_html, compose, wrapped
 
@@ -54,6 +58,7 @@ def cause_every_kind(club):
         lambda: post.waiter.ok("POST", f"/games/{game}/cancel"),
         lambda: club.wait("1d"),
         lambda: club.finish(club.game("cy", "bot:easy")),
+        lambda: ask_for_a_review(club),
         lambda: welcome(club, "cy"),
         lambda: join_and_leave(club),
         lambda: run_a_league(club),
@@ -61,6 +66,17 @@ def cause_every_kind(club):
     for step in steps:
         step()
         club.send_mail()
+
+
+def ask_for_a_review(club):
+    game = club.game("cy", "bob", rules=VILLAGE)
+    for _ in range(4):
+        pass_turn(club, game)
+    club.finish(game)
+    with club.host.write() as tx:
+        reviews.ask(Match.load(tx, game), "cy", mail_to=tx.one(Player, name="cy"))
+    club.tick()
+    assert reviewing.make_one(club.host)
 
 
 def welcome(club, name):
