@@ -21,7 +21,7 @@ def mark_seats(tx: Transaction, player: Player) -> None:
             name=player.name,
             games=Listed(rated[:_MOST_NAMED]),
         )
-        raise Conflict("rated-program", why)
+        raise Conflict("plays-rated", why)
     live = select(Game).where(
         Game.id == Seat.game_id, col(Game.status).in_(_LIVE), ~col(Game.rated)
     )
