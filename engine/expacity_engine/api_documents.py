@@ -122,6 +122,7 @@ class ListedDoc(TypedDict):
     turn_since: str | None
     absences: dict[str, Absence]
     players: list[str]
+    programs: list[str]
     scores: list[int]
     winners: list[str]
     rated: bool

@@ -100,6 +100,7 @@ class LeagueDoc(ListedLeagueDoc):
     options: OptionsDoc
     rooms: list[HookKind]
     members: list[MemberDoc]
+    programs: list[str]
     awaited: int
     games: list[str]
     tables: list[LeagueGameDoc]

@@ -6,9 +6,12 @@ from .told import Actor
 
 
 class DrawDoc(TypedDict):
-    """`luck` is what it was worth, less the average worth of what could have been drawn."""
+    """`luck` is what it was worth, less the average worth of what could have been drawn.
 
-    of: Literal["deal", "tiles", "contracts"]
+    `returned` are contracts that had been put back. Their order is no chance, and so no luck.
+    """
+
+    of: Literal["deal", "tiles", "contracts", "returned"]
     drawn: list[str]
     luck: float
 

@@ -58,9 +58,12 @@ def has_moved(club, game):
     return club.mover(game).name != "robo"
 
 
-def test_the_manuals_bot_plays_all_its_games_to_the_end(shell, club, robo, saved, pauses):
+@pytest.mark.parametrize(("how", "status"), [("", 130), ("--once", 0)])
+def test_the_manuals_bot_plays_all_its_games_to_the_end(
+    shell, club, robo, saved, pauses, how, status
+):
     games = [club.game("robo", *["bot:easy"] * n, rules=VILLAGE) for n in (1, 3)]
-    done = shell(f"bot {saved()}", robo, status=130)
+    done = shell(f"bot {saved()} {how}", robo, status)
     assert [robo.view(it)["status"] for it in games] == ["finished"] * 2
     assert done.out.count(f"{games[0]}: played turn") == actors(club, games[0]).count("player") == 8
     assert "set program on" in done.err
@@ -79,6 +82,13 @@ def test_it_accepts_what_is_unrated_unless_told_not_to(shell, club, robo, saved)
     assert ann.ok("GET", f"/leagues/{league}")["status"] == "running"
 
 
+def test_a_program_declines_what_it_could_never_join(shell, club, robo, saved):
+    game = club.member("ann").ok("POST", "/games", invite=["robo"], rated=True)["id"]
+    robo.ok("PATCH", "/me", program=True, autokeep=True)
+    assert "autokeep off" in shell(f"bot {saved()} --once", robo).err
+    assert club.member("ann").view(game)["seats"][1]["state"] == "declined"
+
+
 def test_it_leaves_a_rated_game_and_those_not_named(shell, club, robo, saved):
     rated, named, other = its_turn(club, rated=True), its_turn(club), its_turn(club)
     shell(f"bot {saved()} --once --game {named}", robo)
@@ -94,11 +104,15 @@ def test_it_leaves_a_rated_game_and_those_not_named(shell, club, robo, saved):
         ("raise SystemExit", "SystemExit"),
         ("return 'build N9'", "refused in turn"),
         ("return 'nonsense'", "refused in turn"),
+        ("while True: pass", "no answer in 1 seconds"),
         ("return None", "returned None"),
         ("return Undo() if view.table.can_undo else legal(view)[0]", "did not end turn|refused"),
     ],
 )
-def test_a_fault_in_one_game_is_told_and_stops_no_other(shell, club, robo, saved, fault, said):
+def test_a_fault_in_one_game_is_told_and_stops_no_other(
+    shell, club, robo, saved, fault, said, monkeypatch
+):
+    monkeypatch.setattr(online, "THINKS_FOR", 1 if "while" in fault else 60)
     bad, good = its_turn(club, height_cap="city"), its_turn(club)
     code = f"{EXAMPLE}\nplain = bot\ndef bot(view):\n    if view.table.height_cap == 'city':\n"
     done = shell(

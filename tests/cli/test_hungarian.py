@@ -175,7 +175,7 @@ def test_the_prompt_takes_hungarian_words_and_their_starts(game, mover, monkeypa
     ("line", "status", "said"),
     [
         ("set levél soha", 1, "levél: ezek egyike lehet: mindig, napi, ki"),
-        ("set foo bar", 1, "automata, levél, nyugta, nyelv"),
+        ("set foo bar", 1, "automata, levél, nyugta"),
         ("set levél be", 0, "mindig"),
         ("vacation 1 hét", 0, "jan"),
         ("súgó", 0, "Használat"),

@@ -33,7 +33,7 @@ def test_each_command_has_an_example_in_its_help_and_a_row_in_the_manual(shell, 
 def test_a_shell_completes_commands():
     asked = {"_EXPACITY_COMPLETE": "complete_bash", "COMP_WORDS": "expacity re", "COMP_CWORD": "1"}
     done = subprocess.run([EXPACITY], env=os.environ | asked, capture_output=True, text=True)
-    assert done.stdout.split() == ["replace", "rematch", "resign"]
+    assert done.stdout.split() == ["replace", "rematch", "resign", "review"]
 
 
 def test_an_answer_that_makes_no_sense_gives_no_traceback(shell, club, wire, monkeypatch):

@@ -1,6 +1,7 @@
 """A finished game's review. `python -m tests.reviewing` measures how true it is."""
 
 import json
+import re
 from collections import Counter
 from functools import cache
 from itertools import combinations
@@ -75,6 +76,21 @@ def test_both_turns_can_be_played_and_each_loss_has_a_reason(seats):
         assert bool(found["reason"]) == bool(found["loss"])
         assert found["loss"] or found["best"] == found["played"]
     assert json.loads(json.dumps(findings)) == findings
+
+
+def test_a_reason_credits_the_better_turn_only_with_what_the_played_one_did_not_do():
+    told = 0
+    for found in (*aimless(2)[2], *reviewed("normal", "easy")[2]):
+        merit = str(from_data(found["reason"])).partition("the better turn")[2]
+        for at in re.findall(r"roofs (\w+) for", merit):
+            assert f"roof {at};" in found["best"]
+            assert f"roof {at};" not in found["played"]
+        for tile, at in re.findall(r"lays (\w+) at (\w+)", merit):
+            assert f"zone {tile} {at};" in found["best"]
+            assert f"zone {tile} {at};" not in found["played"]
+            told += 1
+        assert found["best"].endswith("end") == found["played"].endswith("end")
+    assert told > 5
 
 
 def test_the_same_log_gives_the_same_review():
@@ -175,7 +191,7 @@ def test_each_draw_comes_from_its_pool_and_each_seat_has_one_deal():
 def test_contracts_that_were_put_back_bring_no_luck():
     """Their order is no chance. Measured against the whole deck, they would average above zero."""
     draws = [draw for it in reviewed("hard", "hard")[2] for draw in it["draws"]]
-    lucks = [draw["luck"] for draw in draws if draw["of"] == "contracts"]
+    lucks = [draw["luck"] for draw in draws if draw["of"] in ("contracts", "returned")]
     assert lucks[0]
     assert set(lucks[len(RULES.contracts) // 2 :]) == {0}
 

@@ -37,6 +37,24 @@ def test_it_is_shown_as_one_at_each_door(club, smtp, ann, robo):
         "program" in Tab.from_mail(club, "ann", game).find("//*[@id='players']")[0].text_content()
     )
     assert ann.ok("GET", "/players/robo")["program"]
+    assert ann.ok("GET", "/games")["games"][0]["programs"] == ["robo"]
+
+
+def test_those_who_are_invited_beside_it_are_told(club, smtp, ann, robo):
+    post = Post(club, smtp)
+    ann.ok("POST", "/games", invite=["robo", "cy@example.org"])
+    ann.ok("POST", "/leagues", name="Cup", players=["robo", "cy@example.org"], rated=False)
+    post.send()
+    assert ["robo is a program." in text(it) for it in smtp.to("cy@example.org")] == [True] * 2
+
+
+def test_an_organiser_cannot_offer_it_a_rated_seat(club, ann, robo):
+    bob = club.member("bob")
+    league = ann.ok("POST", "/leagues", name="Cup", players=["ann", "bob"], rated=True)["id"]
+    for step in "join", "resign":
+        bob.ok("POST", f"/leagues/{league}/{step}")
+    offer = ann.call("POST", f"/leagues/{league}/substitute", name="bob", who="robo")
+    assert code_of(offer) == REFUSED
 
 
 def test_a_game_shows_it_from_the_declaration_on_and_until_the_seat_changes_hands(club, ann):

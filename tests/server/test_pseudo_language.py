@@ -109,7 +109,7 @@ def test_no_mail_holds_english(club, tmp_path):
         "rof",
         "mail",
         "no",
-        "standard",
+        "standard hamlet village",
         "ntfy",
         "first-home foothold pair trio",
     ]  # As they were typed.

@@ -177,6 +177,29 @@ def test_a_reply_asks_for_it_and_it_follows_by_mail(club, smtp, game, ann):
     assert post.send() == []
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Can I see the review?",
+        "where did I go wrong?",
+        "review turn 14",
+        "reveiw",
+        "Kérem az elemzést",
+    ],
+)
+def test_it_can_be_asked_for_in_ones_own_words(club, smtp, game, ann, typed):
+    ann.ok("PATCH", "/me", language="en" if typed.isascii() else "hu")
+    post = Post(club, smtp)
+    assert post.reply(post.last(ann, "result"), typed)["X-Expacity-Kind"] == "receipt"
+    with club.host.read() as tx:
+        assert tx.one(Review, game_id=game).readers
+
+
+def test_other_talk_about_a_finished_game_is_told_what_it_can_ask(club, smtp, game, ann):
+    post = Post(club, smtp)
+    assert "write 'review'" in text(post.reply(post.last(ann, "result"), "What now?"))
+
+
 def test_review_in_place_of_preview_plays_nothing(club, smtp):
     post, game = Post(club, smtp), club.game("ann", "bob")
     mover = club.mover(game)

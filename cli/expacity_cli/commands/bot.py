@@ -26,6 +26,9 @@ def bot(
       expacity bot my_bot.py --once
 
     The file has a function bot(view) that returns the next order, as in 'expacity arena'.
+    view.table has the city and the players, view.hand your secrets, and
+    expacity_engine.legal(view) lists the orders that are open.
+
     It plays every unrated game of the account that is signed in, or only the one in --game.
     """
     from ..selfplay.online import Runner

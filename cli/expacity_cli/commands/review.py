@@ -9,9 +9,12 @@ from typing import Annotated
 
 import typer
 
+from expacity_engine.api_documents import ViewDoc
 from expacity_engine.phrase import Joined, Phrase, Typed
 from expacity_engine.review_documents import ReviewDoc, ReviewedTurnDoc
+from expacity_engine.wording import position
 from expacity_engine.wording import review as wording
+from expacity_engine.wording.cards import tally
 
 from .. import terminal
 from ..failures import Failure, WrongUsage
@@ -44,11 +47,16 @@ def review(
         raise WrongUsage(Phrase("Give either a record or --game."))
     if file and re.fullmatch("[a-z][a-z0-9-]*", file) and not os.path.exists(file):
         session.game, file = file, None
-    session.show(_of_record(file) if file else _of_server(session), lambda it: _lines(it, every))
-
-
-def _of_server(session: Session) -> ReviewDoc:
+    if file:
+        session.show(_of_record(file), lambda made: _lines(made, None, every))
+        return
     path = session.path(being("finished"), *LIVELIEST)
+    session.show(
+        _of_server(session, path), lambda made: _titled(session.api.get(path), made, every)
+    )
+
+
+def _of_server(session: Session, path: str) -> ReviewDoc:
     for look in range(PATIENCE):
         if "turns" in (answer := session.api.get(f"{path}/review")):
             made: ReviewDoc = answer
@@ -77,10 +85,17 @@ def _of_record(file: str) -> ReviewDoc:
     return review_record(json.loads(content), terminal.language)
 
 
-def _lines(made: ReviewDoc, every: bool) -> Iterator[Line]:
-    yield from table((it["name"], wording.totals(it)) for it in made["players"])
+def _titled(view: ViewDoc, made: ReviewDoc, every: bool) -> Iterator[Line]:
+    scores = tally({player["name"]: player["score"] for player in position.ranked(view)})
+    yield from wrapped([Joined(" · ", [view["id"], position.result(view), scores])])
+    yield from _lines(made, view["you"]["name"] if view["you"] else None, every)
+
+
+def _lines(made: ReviewDoc, reader: str | None, every: bool) -> Iterator[Line]:
+    players = wording.reader_first(made, reader)
+    yield from table((it["name"], wording.totals(it)) for it in players)
     yield from wrapped([wording.WHAT_IT_MEANS])
-    for player in made["players"]:
+    for player in players:
         yield from ("", heading(wording.costliest_of(player["name"])))
         yield from wrapped([] if player["costliest"] else [wording.NO_MISTAKES], first="  ")
         for turn in wording.costliest(made, player):

@@ -1,6 +1,9 @@
 """An arena's bot on a server. It keeps nothing, so either side can be restarted at any time."""
 
+import signal
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -26,8 +29,16 @@ GIVES_UP_AFTER = 120
 """Seconds of silence from the server, with `once`."""
 TRIES_AGAIN_AFTER = 300
 """Seconds, for what has failed."""
+BOTS_MOVE_IN = 15
+"""Seconds for which `once` waits for the server's own bots."""
+THINKS_FOR = 60
+"""Seconds that the bot has for one answer."""
 MOST_MESSAGES = 200
 """In one turn. A bot that needs more is going round in circles."""
+_AFTER_A_FAULT = (
+    "The other games go on, and that one's clock runs. Once you have changed the bot, start this"
+    " command again."
+)
 _OVERTAKEN = ("stale", "not-your-turn", "game-finished", "game-cancelled")
 
 
@@ -47,22 +58,25 @@ class Runner:
     only: str | None = None
     accepts: bool = True
     _me: str = ""
+    _is_program: bool = False
+    _awaits_a_bot: bool = False
+    _silent_since: float | None = None
     _has_failed: bool = False
     _put_off: dict[tuple[object, ...], float] = field(default_factory=dict)
     _told: set[str] = field(default_factory=set)
 
     def run(self, *, once: bool) -> bool:
         """Returns only with `once`: whether all went well."""
-        silent_since: float | None = None
+        last_worked = monotonic()
         while True:
             try:
                 has_worked = self._round()
             except NotReached as why:
-                silence = 0 if silent_since is None else monotonic() - silent_since
+                silence = 0 if self._silent_since is None else monotonic() - self._silent_since
                 if once and (not self._me or silence > GIVES_UP_AFTER):
                     raise
-                if silent_since is None:
-                    silent_since = monotonic()
+                if self._silent_since is None:
+                    self._silent_since = monotonic()
                     terminal.tell(why.phrase, "Waiting for it.")
                 sleep(min(PAUSE + silence / 4, LONGEST_PAUSE))
                 continue
@@ -70,12 +84,11 @@ class Runner:
                 if not _has_sat_out(why):
                     raise
                 continue
-            if silent_since is not None:
-                terminal.tell("The server answers again.")
-                silent_since = None
-            if not has_worked:
-                if once:
-                    return not self._has_failed
+            if has_worked:
+                last_worked = monotonic()
+            elif once and not (self._awaits_a_bot and monotonic() < last_worked + BOTS_MOVE_IN):
+                return not self._has_failed
+            else:
                 sleep(PAUSE)
 
     def _round(self) -> bool:
@@ -84,6 +97,9 @@ class Runner:
             self._introduce()
         now = monotonic()
         tasks = [task for task in self._tasks() if self._put_off.get(task.key, now) <= now]
+        if self._silent_since is not None:
+            self._silent_since = None
+            terminal.tell("The server answers again.")
         for task in tasks:
             try:
                 self._attempt(task)
@@ -112,15 +128,19 @@ class Runner:
             self._has_failed = True
             self._put_off[task.key] = monotonic() + (wait or TRIES_AGAIN_AFTER)
             self._tell_once(f"{task.about}: {why}")
+            self._tell_once(_AFTER_A_FAULT)
 
     def _introduce(self) -> None:
         me: MeDoc = self.api.get("/me")
-        self._me = me["name"]
+        self._me, self._is_program = me["name"], me.get("program", False)
         terminal.tell(f"{self.name} plays as {self._me} on {self.api.server}.")
-        if not me.get("program"):
+        if me["autokeep"]:
+            terminal.tell("The adviser chooses from each draw, until 'expacity set autokeep off'.")
+        if not self._is_program:
             terminal.tell("The others take you for a person. 'expacity set program on' tells them.")
 
     def _tasks(self) -> Iterator[Task]:
+        self._awaits_a_bot = False
         for page in count(1):
             listed: GamesDoc = self.api.get("/games", page=page)
             for game in listed["games"]:
@@ -133,15 +153,17 @@ class Runner:
 
     def _of_game(self, game: ListedDoc) -> Iterator[Task]:
         id_, is_away = game["id"], game["absences"].get(self._me) == "away"
-        if game["rated"]:
-            if game["waits_for_you"]:
-                self._tell_once(f"{id_} is rated, and so is left to you.")
-        elif game["waits_for_you"] == "turn":
-            yield Task(id_, (id_, game["turn"]), partial(self._play, id_))
-        elif game["waits_for_you"]:
+        if game["waits_for_you"] == "invitation":
             yield from self._invitation("games", id_)
+        elif game["rated"]:
+            if game["status"] == "running":
+                self._tell_once(f"{id_} is rated, and so is left to you.")
+        elif game["waits_for_you"]:
+            yield Task(id_, (id_, game["turn"]), partial(self._play, id_))
         elif is_away:
             yield Task(id_, (id_, "back"), partial(self._come_back, id_))
+        elif (game["to_move"] or "").startswith("bot:"):
+            self._awaits_a_bot = True
 
     def _invitation(self, of: str, id_: str) -> Iterator[Task]:
         if self.accepts:
@@ -150,12 +172,15 @@ class Runner:
             self._tell_once(f"{id_} invites you, and waits for your own answer.")
 
     def _join(self, of: str, id_: str) -> None:
-        if self.api.get(f"/{of}/{id_}")["options"]["rated"]:
-            self._put_off[of, id_] = float("inf")
-            self._tell_once(f"{id_} is rated, and so is left to you.")
-        else:
+        if not self.api.get(f"/{of}/{id_}")["options"]["rated"]:
             self.api.send("POST", f"/{of}/{id_}/join")
             terminal.say(f"{id_}: joined")
+        elif self._is_program:
+            self.api.send("POST", f"/{of}/{id_}/decline")
+            terminal.say(f"{id_}: declined, since it is rated")
+        else:
+            self._put_off[of, id_] = float("inf")
+            self._tell_once(f"{id_} is rated, and so is left to you.")
 
     def _come_back(self, game: str) -> None:
         self.api.send("POST", f"/games/{game}/back")
@@ -166,12 +191,12 @@ class Runner:
         for _ in range(MOST_MESSAGES):
             seen = view_from_data(self.api.get(f"/games/{game}/table"))
             table, turn = seen.table, turn or seen.table.turn
+            version = table.version
             if table.to_move != seen.seat or table.turn != turn:
                 return
-            body = {
-                "version": table.version,
-                "orders": write(players.ask(self.name, self.bot, seen)),
-            }
+            with _in_time():
+                orders = players.ask(self.name, self.bot, seen)
+            body = {"version": version, "orders": write(orders)}
             try:
                 played: PlayedDoc = self.api.send("POST", f"/games/{game}/orders", body)
             except Failure as why:
@@ -199,3 +224,18 @@ def _has_sat_out(why: Failure) -> bool:
         terminal.tell(f"The server asks for a pause of {wait} seconds.")
         sleep(wait)
     return bool(wait)
+
+
+@contextmanager
+def _in_time() -> Iterator[None]:
+    """Interrupt a bot that hangs. Windows has no such alarm."""
+
+    def interrupt(*_: object) -> None:
+        raise TimeoutError(f"it gave no answer in {THINKS_FOR} seconds")
+
+    with ExitStack() as undo:
+        if sys.platform != "win32":
+            undo.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, interrupt))
+            undo.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+            signal.setitimer(signal.ITIMER_REAL, THINKS_FOR)
+        yield

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from ..bots.advice import as_hint
 from ..bots.levels import worths
 from ..events import Event
-from ..orders import Order
+from ..message import rehearse
+from ..orders import End, Order
 from ..phrase import Phrase, named, to_data
 from ..referee import claimable
 from ..review_documents import DrawDoc
 from ..state import State, view
 from . import luck, reasons
 from .findings import Finding, rounded
-from .loss import Depth, depth_for, weigh
+from .loss import Depth, Verdict, depth_for, weigh
 from .retrace import Draw, PlayedTurn, played_turns
 
 
@@ -41,7 +42,7 @@ def lucks(turn: PlayedTurn, start: State) -> list[DrawDoc]:
         worth = worths(view(draw.state, turn.seat), draw.pool)
         found.append(
             {
-                "of": "tiles" if draw.is_of_tiles else "contracts",
+                "of": draw.of,
                 "drawn": list(draw.offer),
                 "luck": rounded(luck.of_draw(worth, draw.offer, draw.pool)),
             }
@@ -58,10 +59,11 @@ def _finding(turn: PlayedTurn, start: State, depth: Depth) -> Finding:
     loss = rounded(sum(slip.points for slip in slips))
     best, reason = _written(turn.orders), None
     if loss:
-        hint, reason = as_hint(seen, verdict.best), max(slips, key=lambda slip: slip.points).why
-        best = _written(hint.orders)
-        if rounded(verdict.loss):
-            reason = Phrase("{fault}; the better turn {merit}", fault=reason, merit=hint.reason)
+        orders = _better_orders(turn, verdict)
+        best, reason = _written(orders), max(slips, key=lambda slip: slip.points).why
+        better = rehearse(turn.before, turn.seat, orders).state.table
+        if merit := reasons.difference(seen.table, turn.at_its_end.table, better):
+            reason = Phrase("{fault}; the better turn {merit}", fault=reason, merit=merit)
     return {
         "turn": seen.table.turn,
         "seat": turn.seat,
@@ -72,6 +74,12 @@ def _finding(turn: PlayedTurn, start: State, depth: Depth) -> Finding:
         "reason": to_data(reason),
         "draws": lucks(turn, start),
     }
+
+
+def _better_orders(turn: PlayedTurn, verdict: Verdict) -> Sequence[Order]:
+    """They end as the played ones do: with no `keep` once the bag has no choice left."""
+    orders = as_hint(view(turn.before, turn.seat), verdict.best).orders
+    return orders[:-1] if turn.orders[-1] == End() else orders
 
 
 def _keep(draw: Draw, seat: int) -> _Slip:

@@ -6,15 +6,20 @@ from ..bots.judge import Judge
 from ..bots.planner import Turn
 from ..bots.sketch import Sketch
 from ..bots.weights import HARD
-from ..phrase import Card, Listed, Phrase
+from ..city import changes, worth
+from ..phrase import Card, Listed, Phrase, named
+from ..state import Table
 from .loss import Verdict
 
 _CONTRACTS = Phrase("it did less for the contracts in hand")
 _HAND = Phrase("it spent the tile that was more useful to hold")
 _GOALS = Phrase("it lost ground in the race for the goals")
-_RIVALS = Phrase("it did a rival's buildings more good, or less harm")
+_RIVALS = Phrase("it left a rival's buildings worth more")
 _OPENINGS = Phrase("it left a good place open to a rival")
-_ANSWERS = Phrase("it looks as good, but does worse once the rivals have answered")
+_ANSWERS = Phrase("it left less to gain in the next round")
+_WEIGHTY = 0.25
+"""A second cause is named if it has this share of the loss."""
+_MOST_DEEDS = 3
 
 
 def shortfall(verdict: Verdict) -> Phrase:
@@ -22,10 +27,36 @@ def shortfall(verdict: Verdict) -> Phrase:
     sketch, played, best, loss = verdict
     had, missed = _parts(sketch, played), _parts(sketch, best)
     gaps = {why: missed[why] - had[why] for why in had}
-    at_first_sight = best.value - played.value
-    gaps[_of_buildings(played, best)] = at_first_sight - sum(gaps.values())
-    gaps[_ANSWERS] = loss - max(at_first_sight, 0)
-    return max(gaps, key=gaps.__getitem__)
+    at_first_sight, of_roofs = best.value - played.value, _of_roofs(played, best)
+    gaps[of_roofs or _of_blocks(played, best)] = at_first_sight - sum(gaps.values())
+    later = of_roofs or _ANSWERS  # A roof's timing shows only as the game goes on.
+    gaps[later] = gaps.get(later, 0) + loss - max(at_first_sight, 0)
+    first, second, *_ = sorted(gaps, key=gaps.__getitem__, reverse=True)
+    return Listed([first, second]) if gaps[second] > _WEIGHTY * loss else first
+
+
+def difference(before: Table, played: Table, better: Table) -> Phrase | None:
+    """What the better turn does that the played one did not, weightiest first."""
+    seat, city = before.to_move, better.city
+    assert seat is not None
+    _, had_built, had_roofed = changes(before.city, played.city)
+    [laid], built, roofed = changes(before.city, city)
+    scores = [
+        Phrase("{at} for {points}", at=at, points=worth(better.rules, city, at))
+        for at in roofed
+        if at not in had_roofed
+    ]
+    claims = [it for it in better.players[seat].claimed if it not in played.players[seat].claimed]
+    is_same_tile = laid in played.city and played.city[laid].tile == city[laid].tile
+    lays = Phrase("lays {tile} at {at}", tile=Card(city[laid].tile), at=laid)
+    builds = [at for at in built if at not in had_built]
+    deeds = (
+        Phrase("roofs {buildings}", buildings=Listed(scores)) if scores else None,
+        Phrase("claims {contracts}", contracts=named(claims)) if claims else None,
+        None if is_same_tile else lays,
+        Phrase("builds on {places}", places=Listed(builds)) if builds else None,
+    )
+    return Listed(found[:_MOST_DEEDS]) if (found := [*filter(None, deeds)]) else None
 
 
 def wrong_keep(kept: str, better: str) -> Phrase:
@@ -49,7 +80,7 @@ def _parts(sketch: Sketch, turn: Turn) -> dict[Phrase, float]:
     return {why: turn.value - rest for why, rest in without.items()}
 
 
-def _of_buildings(played: Turn, best: Turn) -> Phrase:
+def _of_roofs(played: Turn, best: Turn) -> Phrase | None:
     place = played.land.grid.place
     standing = {site.cell for site in best.own.works}
     if early := [place(cell) for cell in played.roofs if cell in standing]:
@@ -57,6 +88,10 @@ def _of_buildings(played: Turn, best: Turn) -> Phrase:
     standing = {site.cell for site in played.own.works}
     if late := [place(cell) for cell in best.roofs if cell in standing]:
         return Phrase("it left {places} without a roof", places=Listed(late))
+    return None
+
+
+def _of_blocks(played: Turn, best: Turn) -> Phrase:
     if len(played.builds) < len(best.builds):
         return Phrase("it took blocks when it could have built")
     if len(played.builds) > len(best.builds):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from .. import events as ev
 from ..folding import evolve, fold
@@ -16,7 +16,7 @@ class Draw(NamedTuple):
     state: State
     offer: Sequence[str]
     pool: Sequence[str]
-    is_of_tiles: bool
+    of: Literal["tiles", "contracts", "returned"]
     kept: str
 
 
@@ -66,12 +66,14 @@ def _note(turn: PlayedTurn, event: ev.Event, state: State, after: State, undrawn
             turn.orders.append(Claim(*contracts) if len(contracts) == 1 else Claim())
         case ev.Roofed(at=at, drawn=drawn):
             turn.orders.append(Roof(at))
-            pool = state.deck[:undrawn] if undrawn >= len(drawn) else drawn
-            turn.draws += [Draw(after, drawn, pool, False, drawn[0])] if len(drawn) > 1 else []
+            draw = Draw(after, drawn, state.deck[:undrawn], "contracts", "")
+            if undrawn < len(drawn):
+                draw = draw._replace(pool=drawn, of="returned")
+            turn.draws += [draw] if len(drawn) > 1 else []
         case ev.Ended(_, drawn):
             turn.orders.append(End())
             turn.at_its_end = state
-            turn.draws += [Draw(after, drawn, state.bag, True, drawn[0])] if len(drawn) > 1 else []
+            turn.draws += [Draw(after, drawn, state.bag, "tiles", "")] if len(drawn) > 1 else []
         case ev.KeptContract(_, kept) | ev.KeptTile(_, kept):
             turn.orders.append(Keep((kept,)))
             turn.draws[-1] = turn.draws[-1]._replace(kept=kept)

@@ -91,9 +91,17 @@ def terms(view: ViewDoc) -> Iterator[Phrase]:
         yield Phrase("It counts in the league {league}.", league=title(league))
     if view["options"].get("rated"):
         yield from _rated(view["options"])
+    yield from programs([seat["name"] for seat in view["seats"] if seat.get("program")])
     if view.get("has_won"):
         yield _HAS_WON
     yield from rooms(view.get("rooms", []))
+
+
+def programs(names: Sequence[str]) -> Iterator[Phrase]:
+    if names:
+        yield Plural(
+            "{names} is a program.", "{names} are programs.", len(names), names=Listed(names)
+        )
 
 
 def house_rules(name: str, height_cap: str) -> Iterator[Phrase]:
@@ -122,6 +130,7 @@ def league_terms(league: LeagueDoc) -> Iterator[Phrase]:
         yield Phrase("It is not rated, and gives no hints.")
     if league["options"]["public"]:
         yield Phrase("Anyone can see its table, and watch each game.")
+    yield from programs(league.get("programs", []))
     yield from rooms(league["rooms"])
 
 

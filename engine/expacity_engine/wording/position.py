@@ -174,12 +174,10 @@ def player_name(view: ViewDoc, player: PlayerDoc) -> Text:
 
 def listed_players(game: ListedDoc) -> list[Text]:
     """For a list of games: "ann 12", "bob 9 (resigned)". A game that has not begun has no score."""
-    absences = game.get("absences", {})
+    remarks = dict.fromkeys(game.get("programs", []), PROGRAM)
+    remarks |= {name: ABSENCE_NAMES[why] for name, why in game.get("absences", {}).items()}
     return [
-        remarked(
-            f"{name} {score}" if game["turn"] else name,
-            ABSENCE_NAMES[absences[name]] if name in absences else None,
-        )
+        remarked(f"{name} {score}" if game["turn"] else name, remarks.get(name))
         for name, score in zip(game["players"], game["scores"], strict=True)
     ]
 

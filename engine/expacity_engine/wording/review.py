@@ -21,18 +21,14 @@ OPEN = Phrase("See the review")
 BEING_MADE = Phrase("The review is being made. That takes about ten seconds on an idle server.")
 NO_MISTAKES = Phrase("The adviser found nothing clearly better in any turn.")
 WHAT_IT_MEANS = Phrase(
-    "Loss is what the turns gave away against the adviser's best. Luck is what the draws were worth"
-    " above average ones. Both are in points."
+    "Points lost are how much lead the turns gave away against the adviser's best. Luck is how many"
+    " points the draws were worth above average ones."
 )
 HOW_ROUGH = Phrase(
-    "These are a bot's estimates. One turn's loss can be off by 5 points, and the adviser can miss"
-    " a long plan. Large totals are too high: a chance that is missed three times counts three"
-    " times."
+    "These are a bot's estimates. It looks further ahead than a hint does, but one turn's figure"
+    " can be off by 5 points, and it can miss a long plan. Large totals are too high: a chance that"
+    " is missed three times counts three times."
 )
-
-
-def loss(points: float) -> Text:
-    return Number(round(points), "d")
 
 
 def luck(points: float) -> Text:
@@ -40,7 +36,16 @@ def luck(points: float) -> Text:
 
 
 def totals(player: ReviewedPlayerDoc) -> Phrase:
-    return Phrase("loss {loss}, luck {luck}", loss=loss(player["loss"]), luck=luck(player["luck"]))
+    return Plural(
+        "{n} point lost, luck {luck}",
+        "{n} points lost, luck {luck}",
+        round(player["loss"]),
+        luck=luck(player["luck"]),
+    )
+
+
+def reader_first(review: ReviewDoc, reader: str | None) -> list[ReviewedPlayerDoc]:
+    return sorted(review["players"], key=lambda player: player["name"] != reader)
 
 
 def costliest_of(name: Text) -> Phrase:
@@ -74,6 +79,8 @@ def drawn(draw: DrawDoc) -> Phrase:
     cards, points = named(draw["drawn"]), luck(draw["luck"])
     if draw["of"] == "deal":
         return Phrase("Dealt {cards}: luck {luck}.", cards=cards, luck=points)
+    if draw["of"] == "returned":
+        return Phrase("Drew {cards} from those put back, which counts as no luck.", cards=cards)
     return Phrase("Drew {cards}: luck {luck}.", cards=cards, luck=points)
 
 

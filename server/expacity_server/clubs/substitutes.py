@@ -11,7 +11,7 @@ from expacity_engine.errors import excerpt
 from expacity_engine.phrase import Listed, Phrase, Text
 
 from .. import limits
-from ..games import clocks, invitations, lobby, seats, turns
+from ..games import clocks, invitations, lobby, programs, seats, turns
 from ..games.match import Match
 from ..host import Transaction
 from ..people import players
@@ -62,6 +62,7 @@ def _offer(vacant: Sequence[tuple[Match, Seat]], organiser: Player, who: str) ->
     before = next(filter(None, (seat.substitute_id for _, seat in vacant)), None)
     with concerning("who"):
         player = invitees.one(vacant[0][0].tx, organiser, who, before).player
+        programs.require_person(player, is_rated=vacant[0][0].game.rated)
         free = [(match, seat) for match, seat in vacant if _is_new_to(match, seat, player)]
         if not free:
             why = Phrase(

@@ -35,6 +35,7 @@ def look(season: Season, viewer: Player | None) -> LeagueDoc:
     members = {member.number: member for member in season.members}
     tables = [_table(season, members, game, seats, viewer) for game, seats in season.games]
     tables.sort(key=lambda table: table["division"])
+    players = map(season.player_of, (*season.joined, *season.awaited))
     following = tx.get(League, id=league.next_id) if league.next_id else None
     return {
         **_listed(league, season.member_of(viewer), viewer),
@@ -52,6 +53,7 @@ def look(season: Season, viewer: Player | None) -> LeagueDoc:
         },
         "rooms": [hook.kind for hook in tx.all(Hook, league_id=league.id, is_on=True)],
         "members": list(_members(season, viewer)),
+        "programs": [it.name for it in players if it and it.program],
         "awaited": len(season.awaited),
         "games": [table["id"] for table in tables],
         "tables": tables,

@@ -107,6 +107,7 @@ def _listed(
         "turn_since": stamp(game.turn_since) if game.turn_since and is_running else None,
         "absences": absences,
         "players": [seat.name for seat in present],
+        "programs": [seat.name for seat in present if seat.program],
         "scores": [game.scores[seat.number] for seat in present],
         "winners": [seats[number].name for number in game.winners],
         "rated": game.rated,

@@ -71,6 +71,8 @@ LENGTH = _any_of(r"\d|\w*$|(for|until|till|from|on|a|one|two|three)\b")
 """What follows `vacation` where the word was meant."""
 AMENDS = _any_of(r"(but|except|with|without|and|then|only|if|move|turn)\b")
 PREVIEW = Cue(r"\b(preview\w*|dry[- ]?run)\b", preview=r"\b{}")
+REVIEW = Cue(r"\b(rev[ie]{2}w|analy[sz]|(go|went|do|did) wrong|mistakes)", review=r"\b{}")
+"""In a reply about a finished game that asks for nothing else."""
 PERSONAL = _any_of(r"\b(i|me|my|this|these|that|it|only|just|please|first|dry)\b|\?|^\W*\w+\W*$")
 """What tells a wish for a preview from an advertisement of one."""
 

@@ -75,6 +75,7 @@ class Context:
     """The corrected reply that the answered mail offered, for which a yes will do."""
     is_waiting: bool = False
     """Whether the game has yet to start."""
+    is_finished: bool = False
     too_late: Text | None = None
     """Why an invitation to this game can no longer be answered."""
     table: Collection[str] = ()

@@ -40,6 +40,10 @@ _NOTHING_ASKED = Phrase(
     " table, start the line with 'say'"
 )
 _NO_WORD = Phrase("we found nothing to do in your reply; what we understand is listed below")
+_OVER = Phrase(
+    "this game is over; write 'review' to see where it was decided, 'rematch' to play again, or"
+    " 'say' and your words to the table"
+)
 _IN_A_SENTENCE = Phrase("we act on no sentence, in case we get it wrong")
 _QUESTION = Phrase("do you want to play? Just answer yes or no, or write 'join' or 'decline'")
 _LIKE_ABSENCE = Phrase(
@@ -93,6 +97,7 @@ def context_of(host: Host, tx: Transaction, mail: Answered, letter: Letter) -> C
     context = replace(context, is_waiting=match.table.status == "waiting", too_late=too_late)
     running = _running(match.game, match.league) if match.seat_of(mail.player) else []
     context = replace(context, league=match.game.league_id or "", running=running)
+    context = replace(context, is_finished=match.table.status == "finished")
     offer = views.seen_by(match, mail.player).hand.offer
     return replace(context, rules=match.table.rules, offer=offer, table=table)
 
@@ -113,7 +118,9 @@ def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
     report = Answer(passed_over=asked.passed_over)
     if asked.requests:
         return Reading(asked.requests, report)
-    if asked.guess in TOPICS and not invites:  # It changes nothing, so it needs no yes.
+    if (
+        asked.guess in (*TOPICS, "review") and not invites
+    ):  # It changes nothing, so it needs no yes.
         return Reading([Request(asked.guess)], report)
     if asked.guess == "resign":  # It cannot be undone, so a yes is not enough.
         return Reading(
@@ -125,7 +132,7 @@ def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
         return Reading(report=replace(report, error=context.too_late))
     if invites:
         return Reading(report=replace(report, error=_QUESTION, asks_to_join=True))
-    why = _NO_WORD if context.is_of_league else _NOTHING_ASKED
+    why = _NO_WORD if context.is_of_league else _OVER if context.is_finished else _NOTHING_ASKED
     return Reading(report=replace(report, error=why, help=True))
 
 

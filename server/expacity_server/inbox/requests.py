@@ -14,6 +14,7 @@ from expacity_engine.plans import Plan, read_plan
 
 from ..mail.interpreter import opening_verb
 from ..mail.vocabulary import FREE_TEXT, WORD_USAGE
+from . import cues
 from .consent import backs_out, consent, gives_up
 from .lines import Context, Kind, Said, opens_plan
 from .paraphrase import orders_in, wish_in
@@ -116,6 +117,8 @@ def _guess(body: Sequence[Line], context: Context) -> str:
     prose = [line.text for line in body[:MAX_WORDS]]
     if context.is_waiting and backs_out(prose, context.language):
         return "decline"
+    if context.is_finished and any(map(cues.REVIEW.of(context.language).search, prose)):
+        return "review"
     if context.running and gives_up(prose, context.language):
         return "resign"
     return "\n".join(filter(None, map(of, prose)))

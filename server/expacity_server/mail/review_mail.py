@@ -37,7 +37,7 @@ def shown(scene: Scene) -> Iterator[Block]:
 
 def _summary(scene: Scene, review: ReviewDoc) -> Iterator[Block]:
     language = scene.language
-    players = sorted(review["players"], key=lambda it: it["name"] != scene.player.name)
+    players = wording.reader_first(review, scene.player.name)
     yield Rows([Row(defused(it["name"]), wording.totals(it), seat=it["seat"]) for it in players])
     yield Paragraph(wording.WHAT_IT_MEANS)
     for player in players:
@@ -53,4 +53,4 @@ def _summary(scene: Scene, review: ReviewDoc) -> Iterator[Block]:
 
 def _link(scene: Scene) -> Iterator[Block]:
     if scene.page:
-        yield Links([Link(wording.OPEN, f"{scene.page}?to=review")], is_aside=True)
+        yield Links([Link(wording.OPEN, f"{scene.page}?to=verdict")], is_aside=True)

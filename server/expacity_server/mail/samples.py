@@ -58,7 +58,7 @@ ORDERS = (
 )
 RULES = Sample(Phrase("To learn the game"), Typed("rules"))
 STANDINGS = Sample(Phrase("To see your league's table"), Typed("standings"))
-REVIEW = Sample(Phrase("To learn from a finished game"), Typed("review"))
+REVIEW = Sample(Phrase("To learn from a finished game, reply"), Typed("review"))
 DROP_OUT = Sample(Phrase("To drop out of a league"), Phrase("resign LEAGUE"))
 MAIL_ON = Sample(Phrase("To get your mail again, reply"), Typed("set mail each"))
 SET_NAME = Sample(Phrase("To choose your name"), Phrase("set name NAME"))

@@ -142,7 +142,8 @@ def _follow(visit: Visit) -> Response:
 
 
 def _onward(visit: Visit) -> Response:
-    to = "review" if request.args.get("to") == "review" else "game"
+    """The value is no word of a reply, which a link that a mail program breaks could end in."""
+    to = "review" if request.args.get("to") == "verdict" else "game"
     return go_to(to, game=visit.path["game"].lower())
 
 

@@ -23,6 +23,8 @@ LOOK_AGAIN = 3
 def review(visit: Visit) -> Screen | Response:
     """It takes a tap to start one, or every scanner of links in mail would."""
     match, viewer = visit.match, visit.viewer
+    if match.table.status != "finished":
+        return go_to("game", game=match.id)
     is_asked_for = reviews.is_asked_for(match)
     if made := reviews.read(match, viewer):
         own = (it for it in made["players"] if viewer and it["name"] == viewer.name)

@@ -9,7 +9,7 @@ from expacity_engine.wording.cards import tile_in_short
 
 from .city import Cell, Picture, framed
 
-_FLOOR, _ROOF = "+1", Phrase("roof")
+_BLOCK, _ROOF = Phrase("block"), Phrase("roof")
 
 
 def tagged(picture: Picture, before: City, played: City, other: City) -> Picture:
@@ -28,7 +28,7 @@ def _tags(before: City, after: City) -> dict[str, Text]:
 
     def deeds(at: Place) -> Iterator[Text]:
         yield from [tile_in_short(after[at].tile)] if at in laid else []
-        yield from [_FLOOR] if at in built else []
+        yield from [_BLOCK] if at in built else []
         yield from [_ROOF] if at in roofed else []
 
-    return {at: Joined(" ", deeds(at)) for at in (*laid, *built, *roofed)}
+    return {at: Joined(", ", deeds(at)) for at in (*laid, *built, *roofed)}

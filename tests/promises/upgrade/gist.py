@@ -32,6 +32,7 @@ _REWORDED = {
     "start without them,": "start with any others who have joined,",
     r"We will not write again\.$": "We send no reminder.",
     r"^A game of \d+ turns lasts .*": "",
+    r"^It is played with the rule set .*|^To learn from a finished .*|^See the review: .*": "",
     ", on offer to you$": ", joined",
     # The release promised a turn mail even to someone who had resigned.
     r"^A bot plays this turn for you\.$": (

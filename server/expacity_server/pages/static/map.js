@@ -43,7 +43,8 @@ const cityMap = (() => {
   const centreOf = (cell) => ({ x: +cell.dataset.x + 50, y: +cell.dataset.y + 50 });
 
   function look(point) {
-    if (frame()) show(chosen ? scale : TAPPABLE, point);
+    const usual = document.querySelector(".tag") ? 0 : TAPPABLE; // A review's two turns lie anywhere.
+    if (frame()) show(chosen ? scale : usual, point);
   }
 
   function amongLastMoves() {
