@@ -9,6 +9,7 @@ from expacity_cli.api import Api
 from expacity_cli.failures import NotReached
 from expacity_cli.selfplay import online
 from expacity_server import limits
+from expacity_server.games import listing
 from expacity_server.jobs import bot_turns
 from tests.support.hamlet import VILLAGE, actors, pass_turn
 
@@ -144,6 +145,13 @@ def test_it_outlasts_the_server_being_away(shell, club, robo, saved, pauses, mon
         return answer
 
     monkeypatch.setattr(Api, "_try", unreliable)
+    assert "answers again" in shell(f"bot {saved()} --once", robo).err
+    assert has_moved(club, game)
+
+
+def test_it_outlasts_a_fault_of_the_server(shell, club, robo, saved, pauses, monkeypatch):
+    game, real = its_turn(club), listing.games
+    monkeypatch.setattr(listing, "games", lambda *asked: real(*asked) if pauses else 1 / 0)
     assert "answers again" in shell(f"bot {saved()} --once", robo).err
     assert has_moved(club, game)
 

@@ -69,3 +69,15 @@ def test_a_game_from_signup_to_verify_with_a_kill_in_the_middle(server, smtp, tm
     proof = "--commitment", view["commitment"], "--fingerprint", acknowledged["fingerprint"]
     verdict = json.loads(ann("verify", str(tmp_path / "game.json"), *proof, "--json"))
     assert verdict["scores"] == {player["name"]: player["score"] for player in view["players"]}
+
+
+def test_a_bot_plays_a_game_out_and_the_worker_reviews_it(server, tmp_path):
+    server.start()
+    robo = Laptop(tmp_path / "robo")
+    robo("signup", "robo", "--server", server.url)
+    robo("set", "program", "on")
+    (tmp_path / "small.toml").write_text(SMALL_SET)
+    game = robo("new", "bot:normal", "--rules", str(tmp_path / "small.toml")).strip()
+    turns = robo("bot", "random", "--once").count(f"{game}: played turn")
+    review = json.loads(robo("review", "--json"))
+    assert [turn["name"] for turn in review["turns"]].count("robo") == turns > 0

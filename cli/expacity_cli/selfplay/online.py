@@ -71,7 +71,11 @@ class Runner:
         while True:
             try:
                 has_worked = self._round()
-            except NotReached as why:
+            except Failure as why:
+                if _has_sat_out(why):
+                    continue
+                if not (isinstance(why, NotReached) or why.problem.get("code") == "server-error"):
+                    raise
                 silence = 0 if self._silent_since is None else monotonic() - self._silent_since
                 if once and (not self._me or silence > GIVES_UP_AFTER):
                     raise
@@ -79,10 +83,6 @@ class Runner:
                     self._silent_since = monotonic()
                     terminal.tell(why.phrase, "Waiting for it.")
                 sleep(min(PAUSE + silence / 4, LONGEST_PAUSE))
-                continue
-            except Failure as why:
-                if not _has_sat_out(why):
-                    raise
                 continue
             if has_worked:
                 last_worked = monotonic()
