@@ -26,8 +26,8 @@ WHAT_IT_MEANS = Phrase(
 )
 HOW_ROUGH = Phrase(
     "These are a bot's estimates. It looks further ahead than a hint does, but one turn's figure"
-    " can be off by 5 points, and it can miss a long plan. Large totals are too high: a chance that"
-    " is missed three times counts three times."
+    " can be several points off, and it can miss a long plan. Large totals are too high: a chance"
+    " that is missed three times counts three times."
 )
 
 
