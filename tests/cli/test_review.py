@@ -41,7 +41,7 @@ def test_it_waits_for_the_server_and_a_record_gives_the_same(shell, game, ann, w
 def test_it_speaks_hungarian(shell, game, ann, worker):
     ann.ok("PATCH", "/me", language="hu")
     done = shell("elemzés --all", ann)
-    assert english_in(done.out + done.err) == []
+    assert english_in(done.out + done.err, game) == []
 
 
 def test_it_does_not_wait_for_ever(shell, game, ann, monkeypatch):
