@@ -1,6 +1,6 @@
 """Taking a finished game away, and checking it with no server."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Annotated
 
@@ -47,17 +47,24 @@ def verify(
 
     The commitment and fingerprints in your turn mails tie the record to the game that you played.
     """
-    content = read_bytes(file, MAX_RECORD)
-    try:
-        result = check(content, commitment=commitment, fingerprints=fingerprint or ())
-    except BadRecord as error:
-        fails = Phrase("{file} fails: {why}", file=called(file), why=error.phrase)
-        raise Failure(fails) from None
+    _, result = read_record(file, commitment, fingerprint or ())
     session_of(ctx).show(asdict(result), lambda _: _verdict(result))
     if commitment is None and not fingerprint:
         terminal.tell(
             Phrase("To show that it is the game you played, add --commitment or --fingerprint.")
         )
+
+
+def read_record(
+    file: str, commitment: str | None = None, fingerprints: Sequence[str] = ()
+) -> tuple[bytes, Verified]:
+    """A file's content, once it is shown to be a sound record."""
+    content = read_bytes(file, MAX_RECORD)
+    try:
+        return content, check(content, commitment=commitment, fingerprints=fingerprints)
+    except BadRecord as error:
+        fails = Phrase("{file} fails: {why}", file=called(file), why=error.phrase)
+        raise Failure(fails) from None
 
 
 def _verdict(result: Verified) -> Iterator[Phrase]:

@@ -18,7 +18,6 @@ from expacity_engine.wording.cards import tally
 
 from .. import terminal
 from ..failures import Failure, WrongUsage
-from ..files import called, read_bytes
 from ..session import LIVELIEST, Session, being, session_of
 from ..terminal import Line, heading, table, wrapped
 
@@ -74,13 +73,10 @@ def _of_server(session: Session, path: str) -> ReviewDoc:
 
 def _of_record(file: str) -> ReviewDoc:
     from expacity_engine.review.of_record import review_record
-    from expacity_engine.verify import MAX_RECORD, BadRecord, verify
 
-    content = read_bytes(file, MAX_RECORD)
-    try:
-        verify(content)
-    except BadRecord as error:
-        raise Failure(Phrase("{file} fails: {why}", file=called(file), why=error.phrase)) from None
+    from .records import read_record
+
+    content, _ = read_record(file)
     terminal.tell(Phrase("The adviser goes through the game. That takes about ten seconds."))
     return review_record(json.loads(content), terminal.language)
 

@@ -8,6 +8,7 @@ from ..bots.advice import as_hint
 from ..bots.levels import worths
 from ..events import Event
 from ..message import rehearse
+from ..notation import write
 from ..orders import End, Order
 from ..phrase import Phrase, named, to_data
 from ..referee import claimable
@@ -57,10 +58,10 @@ def _finding(turn: PlayedTurn, start: State, depth: Depth) -> Finding:
     if verdict.loss:
         slips.append(_Slip(verdict.loss, reasons.shortfall(verdict)))
     loss = rounded(sum(slip.points for slip in slips))
-    best, reason = _written(turn.orders), None
+    best, reason = write(turn.orders), None
     if loss:
         orders = _better_orders(turn, verdict)
-        best, reason = _written(orders), max(slips, key=lambda slip: slip.points).why
+        best, reason = write(orders), max(slips, key=lambda slip: slip.points).why
         better = rehearse(turn.before, turn.seat, orders).state.table
         if merit := reasons.difference(seen.table, turn.at_its_end.table, better):
             reason = Phrase("{fault}; the better turn {merit}", fault=reason, merit=merit)
@@ -68,7 +69,7 @@ def _finding(turn: PlayedTurn, start: State, depth: Depth) -> Finding:
         "turn": seen.table.turn,
         "seat": turn.seat,
         "event": turn.first_event,
-        "played": _written(turn.orders),
+        "played": write(turn.orders),
         "best": best,
         "loss": loss,
         "reason": to_data(reason),
@@ -95,7 +96,3 @@ def _unclaimed(turn: PlayedTurn) -> _Slip:
     met = claimable(view(turn.at_its_end, turn.seat)) if is_last else []
     points = sum(table.rules.contracts[card].points for card in met)
     return _Slip(points, Phrase("it left {contracts} unclaimed", contracts=named(met)))
-
-
-def _written(orders: Sequence[Order]) -> str:
-    return "; ".join(map(str, orders))

@@ -133,10 +133,9 @@ def seat_name(seat: SeatingDoc | MemberDoc) -> Text:
     if typed.startswith(f"{seat['name']} <"):
         return typed
     address = typed.rpartition("<")[2].removesuffix(">")
-    is_program = seat.get("program")
-    return remarked(
-        seat["name"], PROGRAM if is_program else None if typed == seat["name"] else address
-    )
+    if seat.get("program"):
+        return remarked(seat["name"], PROGRAM)
+    return remarked(seat["name"], None if typed == seat["name"] else address)
 
 
 def seat_goes_to(name: str, who: str) -> Phrase:

@@ -63,9 +63,13 @@ def offer(match: Match, seat: Seat, who: str, host: Player) -> None:
         _keep_for_link(match, seat, host)
     elif word != ANYONE:
         guest = newcomer(match, who, host, before)
-        tx.update(seat, player_id=guest.id, name=guest.name, state="invited", invited_as=typed(who))
-        tx.update(seat, program=guest.program)
+        tx.update(seat, **held_by(guest) | {"state": "invited", "invited_as": typed(who)})
         invitations.send(match, seat, guest)
+
+
+def held_by(player: Player) -> SeatChanges:
+    """What a seat repeats of its player."""
+    return {"player_id": player.id, "name": player.name, "program": player.program}
 
 
 def is_bot(who: str) -> bool:
@@ -97,8 +101,7 @@ def sit(match: Match, seat: Seat, player: Player, entropy: str | None) -> None:
     """Whoever says nothing of entropy gets some, so that every join stirs the deal."""
     programs.require_person(player, is_rated=match.game.rated)
     entropy = secrets.token_hex(16) if entropy is None else entropy
-    match.tx.update(seat, player_id=player.id, name=player.name, state="joined", invited_as=None)
-    match.tx.update(seat, program=player.program)
+    match.tx.update(seat, **held_by(player) | {"state": "joined", "invited_as": None})
     match.begin_tenure(seat)
     match.append([Joined(seat.number, entropy)], "player")
 

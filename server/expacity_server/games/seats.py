@@ -65,8 +65,7 @@ def _take_over(match: Match, seat: Seat, player: Player) -> None:
         raise Conflict("no-open-seat", why)
     _tell_all(match, kinds.TookOver(seat.number), player.id, other=seat.player_id)
     match.lose_seat(seat.player_id, "handed-over")
-    match.tx.update(seat, **lobby.FRESH | {"player_id": player.id, "name": player.name})
-    match.tx.update(seat, program=player.program)
+    match.tx.update(seat, **lobby.FRESH | lobby.held_by(player))
     match.begin_tenure(seat)
     if match.table.players[seat.number].resigned:
         match.append([events.Resumed(seat.number)], "player")

@@ -80,7 +80,7 @@ def submit(
     return Played(outcome.applied, match.appended[before:], match.state, _refusal(outcome))
 
 
-def read(match: Match, player: Player, text: str) -> list[Order]:
+def read(match: Match, player: Player | None, text: str) -> list[Order]:
     try:
         return parse(text, match.table.rules, match.language_of(player))
     except OrderError as error:

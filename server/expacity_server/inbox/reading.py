@@ -118,9 +118,7 @@ def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
     report = Answer(passed_over=asked.passed_over)
     if asked.requests:
         return Reading(asked.requests, report)
-    if (
-        asked.guess in (*TOPICS, "review") and not invites
-    ):  # It changes nothing, so it needs no yes.
+    if asked.guess in (*TOPICS, "review") and not invites:  # It is harmless, so it needs no yes.
         return Reading([Request(asked.guess)], report)
     if asked.guess == "resign":  # It cannot be undone, so a yes is not enough.
         return Reading(

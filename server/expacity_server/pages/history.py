@@ -39,7 +39,8 @@ def history(visit: Visit) -> Screen:
     match, viewer = visit.match, visit.viewer
     played = match.table.turn - (match.table.status == "running")
     turn = When.from_text({"turn": request.args.get("turn", played)}).turn
-    seen = views.look(match, viewer, views.after_turn(match, turn))
+    after = views.after_turn(match, turn)
+    seen = views.look(match, viewer, after)
     standings = _standings(match)
     begin = standings[turn - 1].version if turn else 0
     entries = match.entries(begin)[: standings[turn].version - begin]
@@ -54,7 +55,7 @@ def history(visit: Visit) -> Screen:
         "weigh": None,
     }
     if context["review"] and turn:
-        context |= _second_look(visit, context["review"]["turns"][turn - 1], context["city"])
+        context |= _second_look(visit, context["review"]["turns"][turn - 1], after, context["city"])
     return Screen("history.html", context)
 
 
@@ -65,7 +66,9 @@ def record(visit: Visit) -> Response:
     return Response(document, headers=download, content_type="application/json")
 
 
-def _second_look(visit: Visit, turn: ReviewedTurnDoc, played: city.Picture) -> Context:
+def _second_look(
+    visit: Visit, turn: ReviewedTurnDoc, after: State, played: city.Picture
+) -> Context:
     """Beside the played turn, the map gets the visitor's own try, or else the better turn."""
     match, seat = visit.match, turn["seat"]
     before = views.before_turn(match, turn["turn"])
@@ -75,7 +78,6 @@ def _second_look(visit: Visit, turn: ReviewedTurnDoc, played: city.Picture) -> C
 
     has_better = turn["loss"] >= WORTH_A_WORD
     other = visit.extra.get("tried") or (rehearsed(turn["best"]) if has_better else before)
-    after = views.after_turn(match, turn["turn"])
     picture = two_turns.tagged(played, before.table.city, after.table.city, other.table.city)
     you = describe(view(before, seat), match.names, match.language_of(visit.viewer))["you"]
     assert you

@@ -4,13 +4,12 @@ from functools import partial
 
 from flask import Response, request
 
-from expacity_engine import OrderError, parse
 from expacity_engine.message import rehearse
 from expacity_engine.review.trying import loss_of
 
 from .. import limits
 from ..api.current import asker
-from ..games import reviews, views
+from ..games import reviews, turns, views
 from ..refusals import refuse_orders
 from .history import When, history
 from .routing import Context, Screen, Visit, form, go_to, page
@@ -48,10 +47,7 @@ def try_turn(visit: Visit) -> Context:
     limits.spend(visit.tx, limits.HINTS, asker(visit.viewer))
     before = views.before_turn(match, turn)
     assert before.table.to_move is not None
-    try:
-        orders = parse(visit.text("orders"), match.table.rules, match.language_of(visit.viewer))
-    except OrderError as error:
-        raise refuse_orders(error) from None
+    orders = turns.read(match, visit.viewer, visit.text("orders"))
     tried = rehearse(before, before.table.to_move, orders)
     if tried.error:
         raise refuse_orders(tried.error)
