@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from sqlmodel import col, select
 
 from ..host import Transaction
-from ..people.calendar import Calendar
+from ..people.calendar import EVERY_HOUR, Calendar
 from ..store.tables import Game, League, Player, Seat
 from .clocks import KEEP_TIME
 from .gaps import Gap
@@ -62,7 +62,8 @@ def _bridge_turn(tx: Transaction, game: Game, gap: Gap) -> None:
     if not game.clock_runs or game.deadline is None:
         return
     seat = tx.one(Seat, game_id=game.id, number=game.to_move)
-    calendar = Calendar.of(tx.one(Player, id=seat.player_id))
+    # The clock of a game that cannot be read runs on, even if its mover's account is erased.
+    calendar = Calendar.of(tx.one(Player, id=seat.player_id)) if seat.player_id else EVERY_HOUR
     deadline = gap.carry_end(game.deadline, game.turn_time, calendar)
     not_lost = gap.carry(game.deadline, calendar) - deadline
     remind_at = game.remind_at and gap.carry(game.remind_at, calendar) - not_lost

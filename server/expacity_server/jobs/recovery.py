@@ -8,6 +8,7 @@ from ..games import clocks, lobby
 from ..games.match import Match
 from ..host import Host
 from ..store import log
+from ..store.database import FAILURES
 from ..store.tables import Game
 from ..times import MINUTE
 
@@ -31,6 +32,10 @@ def retry_all(host: Host) -> None:
                     logger.info("game %s can be read again, and is back in play", game.id)
         except log.DamagedLog:
             continue
+        except FAILURES:
+            raise
+        except Exception:
+            logger.exception("game %s could not be brought back, and stays set aside", game.id)
 
 
 def resume(match: Match) -> None:

@@ -1,5 +1,6 @@
 """Reminders of turns and invitations, and the expiry of invitations."""
 
+import logging
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -10,11 +11,14 @@ from ..clubs.season import Season
 from ..games import clocks, lobby
 from ..games.match import Match
 from ..host import Host, Transaction
+from ..store.database import FAILURES
 from ..store.tables import Game, League
 from .deadlines import is_time_kept
-from .due import isolated, next_due
+from .due import RETRY_AFTER, isolated, next_due
 
 Row = TypeVar("Row", Game, League)
+
+logger = logging.getLogger(__name__)
 
 
 def remind_one(host: Host) -> bool:
@@ -23,7 +27,7 @@ def remind_one(host: Host) -> bool:
 
 
 def attend_to_league(host: Host) -> bool:
-    """The same for the invitations of one league."""
+    """Attend to one league whose `remind_at` has come. False when there is none."""
     return _attend_to_one(host, _next_league, _remind_league)
 
 
@@ -52,7 +56,15 @@ def _remind(tx: Transaction, game: Game) -> None:
 
 
 def _remind_league(tx: Transaction, league: League) -> None:
-    league_lobby.attend(Season.load(tx, league.id))
+    """One that fails is put off, or it would stay first in line and hold up all others."""
+    try:
+        with tx.savepoint():
+            league_lobby.attend(Season.load(tx, league.id))
+    except FAILURES:
+        raise
+    except Exception:
+        logger.exception("work on league %s failed and will be tried again", league.id)
+        tx.update_all(League, League.id == league.id, remind_at=tx.now + RETRY_AFTER)
 
 
 def _next_league(tx: Transaction) -> League | None:

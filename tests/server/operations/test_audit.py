@@ -118,6 +118,34 @@ def test_a_mended_game_comes_back_with_a_whole_turn(club, game):
     assert (back.fault, back.turn, back.deadline) == (None, turn, club.now + 3 * DAY)
 
 
+def test_a_game_that_fails_to_come_back_holds_up_no_other(club, game, monkeypatch, caplog):
+    other, resume, tried = club.game("ann", "bob"), recovery.resume, []
+    sql(club.host, "UPDATE game SET fault = 'an event is unreadable'")
+
+    def fail_at_first(match):
+        resume(match)
+        tried.append(match.id)
+        if len(tried) == 1:
+            raise ZeroDivisionError
+
+    monkeypatch.setattr(recovery, "resume", fail_at_first)
+    recovery.retry_all(club.host)
+    assert sorted(tried) == sorted([game, other])
+    assert [bool(row(club, each).fault) for each in tried] == [True, False]
+    assert f"game {tried[0]} could not be brought back" in caplog.text
+
+
+def test_an_outage_is_given_back_though_an_unreadable_games_mover_is_erased(club, game):
+    sound, mover = club.game("cy", "dee"), club.mover(game)
+    mover.ok("POST", f"/games/{game}/orders", orders=mover.plain_turn(game).rpartition(";")[0])
+    club.send_mail()
+    ruin(club, game)
+    mover.ok("DELETE", "/me")
+    club.now += DAY
+    club.timekeeper.beat(club.now)
+    assert row(club, sound).deadline == club.now + 3 * DAY
+
+
 def test_rebuild_sets_a_game_aside_and_brings_it_back(admin, club, game):
     mend = ruin(club, game)
     assert admin("rebuild") == 1
