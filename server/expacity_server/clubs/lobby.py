@@ -156,12 +156,13 @@ def attend(season: Season) -> None:
         _tell_awaited(season, kinds.LeagueReminder())
 
 
-def send_held(tx: Transaction, player: Player) -> None:
-    """Mail the invitations that came while the player's address was not confirmed."""
-    for held in tx.all(Member, player_id=player.id, state="invited", mailed=False):
-        season = Season.load(tx, held.league_id)
-        if season.league.status == "waiting":
-            _own(season, player).mailed = season.notify(player, kinds.LeagueInvited())
+def send_held(tx: Transaction, player: Player, *, again: bool = False) -> None:
+    """Mail the invitations that could not go when they came; with `again`, all that stand."""
+    for held in tx.all(Member, player_id=player.id, state="invited"):
+        if again or not held.mailed:
+            season = Season.load(tx, held.league_id)
+            if season.league.status == "waiting":
+                _own(season, player).mailed = season.notify(player, kinds.LeagueInvited())
 
 
 def _tell_awaited(season: Season, news: kinds.News) -> None:

@@ -52,15 +52,16 @@ def seat_behind(tx: Transaction, game_id: str, secret: str) -> tuple[Match, Seat
     return None
 
 
-def send_held(tx: Transaction, player: Player) -> None:
-    """Mail the invitations that came while the player's address was not confirmed."""
+def send_held(tx: Transaction, player: Player, *, again: bool = False) -> None:
+    """Mail the invitations and offers that could not go when they came; with `again`, all."""
     for match in matches_of(tx, player, "waiting"):
         seat = match.own_seat(player)
-        if seat.state == "invited" and not seat.mailed:
+        if seat.state == "invited" and (again or not seat.mailed):
             send(match, seat, player)
-    for seat in tx.all(Seat, substitute_id=player.id, mailed=False):
-        with suppress(DamagedLog):
-            send(Match.load(tx, seat.game_id), seat, player)
+    for seat in tx.all(Seat, substitute_id=player.id):
+        if again or not seat.mailed:
+            with suppress(DamagedLog):
+                send(Match.load(tx, seat.game_id), seat, player)
 
 
 def tell_of_loss(tx: Transaction, row: StoredNotice) -> None:

@@ -4,6 +4,7 @@ from sqlmodel import col
 
 from expacity_engine.errors import excerpt
 
+from ..clubs import lobby
 from ..games import clocks, invitations
 from ..games.match import matches_of
 from ..host import Transaction
@@ -27,9 +28,8 @@ def find_marked(tx: Transaction, who: str) -> Player:
 def clear(tx: Transaction, player: Player) -> int:
     """Announce anew each invitation and turn that waits for the player. Gives how many turns."""
     tx.update(player, bounce=None)
-    for match in matches_of(tx, player, "waiting"):
-        if (seat := match.own_seat(player)).state == "invited":
-            invitations.send(match, seat, player)
+    invitations.send_held(tx, player, again=True)
+    lobby.send_held(tx, player, again=True)
     waiting = [
         match
         for match in matches_of(tx, player, "running")

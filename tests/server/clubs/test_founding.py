@@ -6,6 +6,9 @@ import pytest
 
 from expacity_server import limits
 from expacity_server.accounts import ownership
+from expacity_server.clubs import lobby
+from expacity_server.jobs.due import RETRY_AFTER
+from expacity_server.operations import marks
 from expacity_server.store.tables import Player
 from expacity_server.times import DAY
 from tests.support.hamlet import code_of, verified
@@ -83,6 +86,29 @@ def test_silence_brings_a_reminder_then_word_to_the_organiser_and_then_the_end(c
     ]
 
 
+def test_a_league_whose_reminder_fails_is_put_off_and_holds_up_no_other(club, monkeypatch, caplog):
+    bad, attend = invite(club, "ann", "bob").rpartition("/")[2], lobby.attend
+    club.wait(1)
+    invite(club, "cy", "dee")
+
+    def fail_when_all_but_done(season):
+        attend(season)
+        if season.id == bad:
+            raise ZeroDivisionError
+
+    def reminded():
+        return [mail.address[:2] for mail in club.mails() if mail.row.kind == "LeagueReminder"]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(lobby, "attend", fail_when_all_but_done)
+        club.wait(3 * DAY)
+    assert f"work on league {bad} failed" in caplog.text
+    club.wait(RETRY_AFTER - 1)
+    assert reminded() == ["cy", "de"]
+    club.wait(1)
+    assert reminded() == ["cy", "de", "an", "bo"]
+
+
 @pytest.mark.parametrize(
     ("wanted", "code"),
     [
@@ -145,6 +171,20 @@ def test_a_mistyped_address_is_reported_and_can_be_replaced(club, smtp):
     club.send_mail()
     assert len(smtp.to("bob@example.org", "invitation")) == 1
     assert org.ok("GET", path)["awaited"] == 2
+
+
+def test_what_bounced_goes_again_once_the_address_is_unmarked(club, smtp):
+    club.restart(mail_url=smtp.url)
+    smtp.answers[new := "new@example.org"] = "550 5.1.1 No such user"
+    invite(club, "ann", new)
+    club.member("ann").ok("POST", f"/games/{club.game('ann', 'bob')}/substitute", who=new)
+    club.send_mail()
+    smtp.answers.clear()
+    with club.host.write() as tx:
+        marks.clear(tx, marks.find_marked(tx, new))
+    club.send_mail()
+    sent = club.mails(address=new, status="sent")
+    assert sorted(mail.row.kind for mail in sent) == ["LeagueInvited", "SeatOffered"]
 
 
 def test_an_invitation_waits_for_its_players_address(club):
