@@ -80,7 +80,7 @@ def erase(tx: Transaction, player: Player) -> None:
     leaving.walk_out(tx, player)
     for seat in tx.all(Seat, player_id=player.id):
         tx.update(seat, **NO_ORDERS | {"name": erased_at(seat), "note": "", "invited_as": None})
-    tx.update_all(Seat, Seat.substitute_id == player.id, invited_as=None)
+    tx.update_all(Seat, Seat.substitute_id == player.id, invited_as=None, by_organiser=False)
     for tenure in _tenures(tx, player):
         tenure.name = erased_at(tx.one(Seat, game_id=tenure.game_id, number=tenure.seat))
         _forget_in_answers(tx, player, tenure)

@@ -219,6 +219,7 @@ def withdraw_cancel(match: Match, player: Player) -> None:
 def walk_out(match: Match, player: Player) -> None:
     """Leave in whichever way fits the game, for a player whose account is about to go."""
     seat = match.own_seat(player)
+    withdraw_offer(match, player)
     if match.table.status == "waiting" and seat.number:
         lobby.decline(match, player)
     elif match.table.status == "waiting":

@@ -219,6 +219,16 @@ def test_whoever_is_left_alone_has_won_and_need_not_play_on(club):
     assert (listed(club), ann.view(game)["winners"]) == (ONE_WIN, ["ann"])
 
 
+def test_the_offer_of_a_seat_that_has_won_goes_with_its_holders_account(club):
+    game, ann, cy = rated_game(club, "ann", "bob"), club.member("ann"), club.member("cy")
+    club.member("bob").ok("POST", f"/games/{game}/resign")
+    ann.ok("POST", f"/games/{game}/substitute", who="cy")
+    ann.ok("DELETE", "/me")
+    answer = cy.call("POST", f"/games/{game}/decline")
+    assert code_of(answer) == (404, "no-such-game")
+    assert "no longer stands" in answer.json["detail"]
+
+
 @pytest.mark.parametrize("rated", [True, False])
 def test_silence_holds_up_no_rated_game_even_one_that_waits(club, rated):
     game = club.game("ann", "bob", rated=rated, rules=TINY, on_timeout="wait", turn_time="1d")

@@ -172,6 +172,14 @@ def test_a_substitute_plays_on_in_a_seat_that_resigned_and_it_stays_last(club, o
     assert "dee" in [seat["substitute"] for seat in org.ok("GET", path)["tables"][0]["seats"]]
 
 
+def test_an_offer_goes_with_the_account_of_its_substitute(club, org, path, games):
+    club.member("ann").ok("POST", f"/games/{games[0]}/resign")
+    org.ok("POST", f"{path}/substitute", name="ann", who=club.member("dee").name)
+    club.member("dee").ok("DELETE", "/me")
+    vacant = {"game": games[0], "why": "left", "offered_to": None, "invitation": None}
+    assert org.ok("GET", path)["pace"][0]["vacant"] == [vacant]
+
+
 def go_away(club, game):
     """Have whoever is to move in a game that waits take the time of three turns."""
     club.send_mail()
