@@ -102,6 +102,12 @@ def test_a_substitute_answers_only_for_their_own_turns(club, ann):
     assert sorted(it["name"] for it in review["players"]) == ["ann", "bob", "cy"]
 
 
+def test_each_turn_says_who_played_it(club):
+    club.finish(game := club.game("ann", "bot:easy", rules=VILLAGE))
+    played = {(it["name"], it["by"]) for it in made(club, game)["turns"]}
+    assert played == {("ann", "player"), ("bot:easy", "bot")}
+
+
 def test_it_gives_way_to_bots_but_not_for_ever(club, game, ann, monkeypatch):
     running(monkeypatch, "print([])")
     other = club.game("ann", "bot:easy")

@@ -1,18 +1,20 @@
 """Asking for a finished game's review, and reading it. `jobs.reviewing` makes it."""
 
-from typing import cast
+import sqlalchemy as sa
 
 from expacity_engine.phrase import Phrase
 from expacity_engine.review.findings import METHOD
 from expacity_engine.review.report import describe_review
 from expacity_engine.review_documents import ReviewDoc
-from expacity_engine.told import Actor
 
 from .. import limits
 from ..refusals import Conflict
-from ..store.tables import Player, Review
+from ..store.rows import table_of
+from ..store.tables import GameEvent, Player, Review
 from .match import Match
 
+_LOG = table_of(GameEvent).c
+_ACTORS = sa.select(_LOG.actor).where(_LOG.game_id == sa.bindparam("game")).order_by(_LOG.seq)
 _FAILED = Phrase(
     "the review could not be made; we will try again, and the server's log tells its host why"
 )
@@ -23,12 +25,12 @@ def read(match: Match, reader: Player | None) -> ReviewDoc | None:
     row = _row(match)
     if row is None or row.due_at is not None:
         return None
-    actors = [cast(Actor, entry.by) for entry in match.entries()]
+    actors = [actor for (actor,) in match.tx.run(_ACTORS, {"game": match.id})]
     return describe_review(row.findings, actors, match.name_at, match.language_of(reader))
 
 
 def is_asked_for(match: Match) -> bool:
-    """Refuses a game that has no review to wait for."""
+    """Whether it is made or on its way. Refuses an unfinished game, and a review that failed."""
     if (status := match.table.status) == "cancelled":
         why = Phrase("{game} was cancelled, so it has no review", game=match.id)
         raise Conflict("game-cancelled", why)
@@ -42,7 +44,10 @@ def is_asked_for(match: Match) -> bool:
 
 
 def ask(match: Match, asker: object, mail_to: Player | None = None) -> bool:
-    """Have it made, unless it is. Only the first to ask pays. Gives whether it is ready."""
+    """Queue it, unless it is made or queued. Gives whether it is ready.
+
+    Only queueing counts against `asker`'s rate limit. `mail_to` is mailed once it is made.
+    """
     tx = match.tx
     if not is_asked_for(match):
         limits.spend(tx, limits.REVIEWS, asker)
