@@ -110,7 +110,7 @@ def _parameters(route: Route) -> list[Json]:
             parameters.append(
                 {"name": name, "in": "query", "schema": schema.get("anyOf", [schema])[0]}
             )
-    if route.method != "GET" and "player" in route.needs:
+    if route.method != "GET":
         parameters.append({"name": "Idempotency-Key", "in": "header", "schema": {"type": "string"}})
     return parameters
 
