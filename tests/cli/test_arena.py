@@ -217,6 +217,6 @@ def test_balance_copes_with_a_set_that_has_no_cards(shell, folder):
 
 
 def test_the_manuals_balance_was_measured_with_todays_points():
-    page = (DOCS / "balance.md").read_text(encoding="utf-8")
-    listed = dict(re.findall(r"^\| `([a-z-]+)` \| (\d+) \|", page, re.MULTILINE))
+    plot = (DOCS / "balance.svg").read_text(encoding="utf-8")
+    listed = dict(re.findall(r">([a-z-]+) \((\d+)\)</text>", plot))
     assert listed == {card.id: str(card.points) for card in standard_rules().contracts.values()}

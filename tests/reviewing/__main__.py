@@ -1,6 +1,10 @@
 """How true a review is, measured by self-play: `python -m tests.reviewing`.
 
-docs/review.md has the figures. The exit status is 1 if one of its four claims fails.
+docs/bots.md has the figures. The exit status is 1 if one of its four claims fails.
+
+Half of the thrown turns build nothing and half are random orders; the other turns are `normal`'s.
+It also prints how far a turn's loss moves with other guesses at the hidden tiles, and how many
+points of the final margin go with one point of loss or luck.
 """
 
 import argparse

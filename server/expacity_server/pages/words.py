@@ -1,4 +1,9 @@
-"""What every template needs: addresses, and values put into its reader's language."""
+"""What every template needs: addresses, and values put into its reader's language.
+
+A template's message is a whole sentence with named fields: `_("%(name)s is to move", name=name)`.
+It may hold tags, with single quotes around an attribute's value. Do not set one at the top of a
+file of macros: Jinja runs that part once, so every reader would get the first one's language.
+"""
 
 from collections.abc import Callable
 from typing import Any

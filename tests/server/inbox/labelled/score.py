@@ -2,6 +2,20 @@
 
 Each line of FILE is {"id", "to", "from", "text" or "html", "want", "why"}. `to` is the answered
 mail: turn, draw or invitation. `want` lists what should be done, or is "refuse".
+
+A wrong action is anything done that differs from the label, even in part. A needless refusal does
+nothing where the label wants something. The names in a label's `new` are taken for players.
+
+A model wrote and labelled the 600 replies beside this file without seeing the reader, which was
+tuned on `tuning`. Each other set was scored once unseen, and the reader was then mended for it, so
+only these first scores say what to expect of new replies:
+
+    set            ask for something   wrong actions   needless refusals
+    first_check    130                 2               2
+    second_check   131                 1               2
+
+They leave out one reply that a later step refused anyway, and one whose label wanted a refusal
+where the whole turn was played as typed. A quarter of each set is meant to be refused.
 """
 
 import json
