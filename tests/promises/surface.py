@@ -2,30 +2,40 @@
 
 import dataclasses
 import inspect
+import json
+import re
+from functools import cache
 from pathlib import Path
+from typing import get_args
 
 from typer.main import get_command
 
+import expacity_cli
 import expacity_engine
+import expacity_server
 from expacity_cli.main import app
-from expacity_engine import log, notation
+from expacity_engine import bots, cards, errors, languages, log, notation, rulebook
 from expacity_engine.city import Site
 from expacity_engine.message import Outcome
 from expacity_engine.record import RecordDoc
-from expacity_engine.state import Hand, Player, Table, View
+from expacity_engine.state import Hand, Player, Status, Table, View
+from expacity_server import refusals
 from expacity_server.api import openapi
 from expacity_server.mail.vocabulary import WORD_USAGE
 from expacity_server.settings import Settings
+from tests.promises import posts
 
 LISTED = Path(__file__).with_name("surface.txt")
 
 
 def listed():
-    return set(LISTED.read_text().splitlines())
+    return set(LISTED.read_text(encoding="utf-8").splitlines())
 
 
+@cache
 def present():
-    return {*_commands(get_command(app), "expacity"), *_http(), *_words(), *_record(), *_python()}
+    parts = _http, _errors, posts.names, _words, _languages, _settings, _rules, _record, _python
+    return {*_commands(get_command(app), "expacity"), *(name for part in parts for name in part())}
 
 
 def _commands(command, path):
@@ -49,12 +59,63 @@ def _http():
             yield from (f"{route}?{each['name']}" for each in parameters if each["in"] == "query")
     for name, schema in document["components"]["schemas"].items():
         yield from (f"field {name}.{field}" for field in schema["properties"])
+        for field, kind in schema["properties"].items():
+            yield from (f"value {name}.{field} is {value}" for value in _choices(kind))
+
+
+def _choices(schema):
+    yield from schema.get("enum", ())
+    for part in (*schema.get("anyOf", ()), schema.get("items"), schema.get("additionalProperties")):
+        yield from _choices(part) if isinstance(part, dict) else ()
+
+
+def _errors():
+    """A code is written where it is raised. Those of pages and mail alone never reach the API."""
+    kinds = "|".join(name for name, kind in vars(refusals).items() if hasattr(kind, "status"))
+    raised = rf'(?:{kinds}|super\(\)\.__init__|\d{{3}}: )\(\s*"([a-z-]+)",'
+    for source in _sources(expacity_server, but=("pages", "inbox")):
+        yield from (f"error {code}" for code in re.findall(raised, source))
+        for stem in re.findall(rf'(?:{kinds})\(\s*f"([a-z-]+)\{{', source):
+            yield from (f"error {stem}{status}" for status in get_args(Status))
+    for kind in (errors.Unreadable, errors.Illegal, errors.OutOfTurn):
+        yield f"error {kind.code}"
+
+
+def _sources(package, but=()):
+    for file in Path(package.__file__).parent.rglob("*.py"):
+        if file.parent.name not in but:
+            yield file.read_text(encoding="utf-8")
 
 
 def _words():
     yield from (f"order {verb}" for verb in notation.USAGE)
     yield from (f"reply {word}" for word in WORD_USAGE)
+    yield from (f"player bot:{level}" for level in bots.LEVELS)
+
+
+def _languages():
+    for file in languages.FOLDER.glob(f"*/{languages.COMPILED}"):
+        facts = json.loads(file.read_bytes())
+        for section in ("orders", "details", "cards", "words", "settings"):
+            for english, forms in facts[section].items():
+                yield from (f"word {file.parent.name} {form} is {english}" for form in forms)
+
+
+def _settings():
     yield from (f"setting EXPACITY_{name.upper()}" for name in Settings.model_fields)
+    for source in _sources(expacity_cli):
+        read = re.findall(r'environ\.get\("(EXPACITY_\w+)"', source)
+        yield from (f"setting {name}" for name in read)
+
+
+def _rules():
+    yield from (f"rules {name}" for name in rulebook.SHIPPED)
+    yield from (f"rules Need.next_to is {kind}" for kind in cards.NEIGHBOUR_KINDS)
+    for row in (cards.RuleSet, *rulebook.Row.__constraints__):
+        for field in dataclasses.fields(row):
+            key = f"rules {row.__name__}.{field.name}"
+            yield key
+            yield from (f"{key} is {it}" for it in get_args(field.type) if isinstance(it, str))
 
 
 def _record():
