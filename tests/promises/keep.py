@@ -1,6 +1,7 @@
 """Store what users of this version would have: `python -m tests.promises.keep FOLDER`.
 
-Run it once for each new schema or record format. The folders under `stored/` never change.
+Run it once for each new schema. A folder under `stored/` is named by its schema's revision, with a
+letter after it if it is not the first of that schema. Those folders never change.
 """
 
 import json
@@ -12,19 +13,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from expacity_cli import logins
+from expacity_engine.review.findings import METHOD
 from expacity_server.games import drafts, views
 from expacity_server.games.match import Match
+from expacity_server.jobs import reviewing
 from expacity_server.notices.kinds import Notice
 from expacity_server.operations.backups import back_up
 from tests.support.club import Club
-from tests.support.leagues import league, play_out
+from tests.support.hamlet import turn_at
+from tests.support.leagues import TINY, invite, league, play_out
 from tests.support.random_games import SMALL_SET
+
+HOOK_HOSTS = "ntfy.sh,hooks.invalid"
+ROOM = {"kind": "json", "url": "https://hooks.invalid/never-posted-to"}
 
 
 def keep(club, folder):
     ann = club.member("ann")
     ann.ok("PATCH", "/me", timezone="Europe/Budapest", quiet="22-7", autokeep=True)
-    finished = club.game("ann", "bob", "bot:easy", entropy="kept for ever")
+    finished = club.game("ann", "bob", "bot:easy", rules="short", entropy="kept for ever")
     club.tick()
     mover = club.mover(finished)
     mover.play(finished, mover.plain_turn(finished).partition(";")[0] + "; undo")
@@ -37,7 +44,8 @@ def keep(club, folder):
     with club.host.write() as tx:
         match = Match.load(tx, running)
         player = match.player_at(match.mover)
-        drafts.tap(match, player, views.legal_orders(match, player)[0])
+        draft = views.legal_orders(match, player)[0]
+        drafts.tap(match, player, draft)
     ann.ok("POST", f"/games/{running}/talk", text="good luck")
     ann.ok("PUT", f"/games/{running}/note", text="watch the park")
 
@@ -66,15 +74,33 @@ def keep(club, folder):
     ann.ok("POST", f"{season}/substitute", name="bob", who="cy")
     club.member("cy").ok("POST", f"/games/{open_}/join")
     club.member("cy").ok("POST", "/me/hooks", kind="ntfy", url="https://ntfy.sh/never-posted-to")
+    secret = ann.ok("POST", f"{season}/hooks", **ROOM)["secret"]
+    ann.ok("POST", f"/games/{running}/hooks", **ROOM)
+    waiting_league = invite(club, "bob", "fay@example.org", organiser="ann", public=True)
 
-    games = (finished, running, waiting, resigned, handed_over, lobby, played, open_)
+    ann.ok("GET", f"/games/{played}/review")
+    assert reviewing.make_one(club.host)
+
+    robo = club.member("robo")
+    robo.ok("PATCH", "/me", program=True, discord="80351110224678912", slack="U012AB3CD")
+    lapsed = club.game("robo", "ann", rules=TINY, public=True)
+    planner = club.waiter(lapsed)
+    planner.ok("POST", f"/games/{lapsed}/plan", orders=turn_at("N1"))
+    club.mover(lapsed).ok("POST", f"/games/{lapsed}/orders", orders=turn_at("N1"))
+    ann.ok("POST", f"/games/{lapsed}/mute")
+    robo.ok("POST", f"/games/{lapsed}/cancel")
+    robo.ok("PUT", "/me/vacation", duration="2d")
+
+    games = (finished, running, waiting, resigned, handed_over, lobby, played, open_, lapsed)
     paths = [f"/games/{game}{part}" for game in games for part in ("", "/events")]
     paths += [
         season,
+        f"{season}/hooks",
+        waiting_league,
         "/ratings",
         "/players/ann",
         "/me",
-        *(f"/games/{running}/{part}" for part in ("plan", "talk", "note")),
+        *(f"/games/{running}/{part}" for part in ("plan", "talk", "note", "hooks")),
     ]
     facts = {
         "now": club.now,
@@ -82,6 +108,14 @@ def keep(club, folder):
         "unfinished": [running, waiting],
         "notices": {name: [f.name for f in fields(kind)] for name, kind in Notice.kinds.items()},
         "seen by ann": {path: _without_wording(ann.ok("GET", path)) for path in paths},
+        "seen by others": [
+            [name, path, club.member(name).ok("GET", path)]
+            for name, path in (("cy", "/me"), ("cy", "/me/hooks"), ("robo", "/me"))
+        ],
+        "draft": [player.name, draft],
+        "lapsed plan": [planner.name, lapsed],
+        "hook secret": [season, secret],
+        "review": [played, METHOD, ann.ok("GET", f"/games/{played}/review")],
     }
     folder.mkdir(parents=True)
     (folder / "facts.json").write_text(json.dumps(facts))
@@ -102,5 +136,5 @@ def _without_wording(found):
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as home, closing(Club(Path(home))) as service:
+    with TemporaryDirectory() as home, closing(Club(Path(home), hook_hosts=HOOK_HOSTS)) as service:
         keep(service, Path(sys.argv[1]))

@@ -10,14 +10,24 @@ import pytest
 
 from expacity_cli import logins
 from expacity_cli.main import run
+from expacity_engine.review.findings import METHOD
 from expacity_engine.verify import verify
+from expacity_server.games import drafts
+from expacity_server.games.match import Match
+from expacity_server.jobs import reviewing
 from expacity_server.notices.kinds import Notice
 from expacity_server.store.schema import revisions
 from expacity_server.store.tables import Player, Seat
 from expacity_server.times import DAY
+from tests.promises.keep import HOOK_HOSTS, ROOM
 from tests.support.club import Club, Member
 
 STORED = sorted(Path(__file__).with_name("stored").iterdir())
+
+since_reviews = pytest.mark.parametrize(
+    "stored", [it for it in STORED if it.name > "0008"], ids=lambda it: it.name, indirect=True
+)
+"""The folders whose facts tell of a review, a draft, a program and the like."""
 
 
 @pytest.fixture(params=STORED, ids=lambda folder: folder.name)
@@ -52,13 +62,52 @@ def as_then(now, then):
 
 
 def test_every_schema_has_its_stored_database():
-    assert [folder.name for folder in STORED] == revisions()
+    assert sorted({folder.name[:4] for folder in STORED}) == revisions()
 
 
 def test_a_stored_database_shows_all_that_it_showed(old_club, facts):
     assert run(["admin", "check"]) == 0
     for path, then in facts["seen by ann"].items():
         assert as_then(old_club.member("ann").ok("GET", path), then) == then, path
+
+
+@since_reviews
+def test_a_language_a_hook_and_a_program_stay_with_their_accounts(old_club, facts):
+    for name, path, then in facts["seen by others"]:
+        assert as_then(old_club.member(name).ok("GET", path), then) == then, (name, path)
+
+
+@since_reviews
+def test_a_stored_draft_is_played_with_the_rest_of_its_turn(old_club, facts):
+    (name, draft), game = facts["draft"], facts["unfinished"][0]
+    with old_club.host.write() as tx:
+        player = tx.one(Player, name=name)
+        drafts.go_on(Match.load(tx, game), player, "take 3; end", dry_run=False)
+    _, tile, at = draft.split()
+    assert old_club.match(game).table.city[at].tile == tile
+
+
+@since_reviews
+def test_a_stored_plan_still_says_why_it_lapsed(old_club, facts):
+    name, game = facts["lapsed plan"]
+    assert "N1" in old_club.member(name).ok("GET", f"/games/{game}/plan")["lapsed"]
+
+
+@since_reviews
+def test_a_stored_hook_keeps_its_signing_secret(old_club, facts):
+    season, secret = facts["hook secret"]
+    old_club.restart(hook_hosts=HOOK_HOSTS)
+    assert old_club.member("ann").ok("POST", f"{season}/hooks", **ROOM)["secret"] == secret
+
+
+@since_reviews
+def test_a_stored_review_is_read_unless_another_method_has_to_make_it_again(old_club, facts):
+    (game, method, then), ann = facts["review"], old_club.member("ann")
+    ann.ok("GET", f"/games/{game}/review")
+    assert reviewing.make_one(old_club.host) == (method != METHOD)
+    same = ("name", "played", *(("best", "loss", "luck", "draws") if method == METHOD else ()))
+    turns = [{key: turn[key] for key in same} for turn in then["turns"]]
+    assert as_then(ann.ok("GET", f"/games/{game}/review")["turns"], turns) == turns
 
 
 def test_stored_games_can_be_played_to_an_end_that_verifies(old_club, facts):
