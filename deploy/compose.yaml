@@ -1,4 +1,14 @@
 # In this folder: copy expacity.env to .env, fill it in, and run: docker compose up -d --build
+#
+# Nothing here makes backups. Run these two from a script in cron, in this folder:
+#   docker compose exec -T web sh -c 'rm -f latest.db && expacity admin backup latest.db'
+#   docker compose cp web:/data/latest.db "/var/backups/expacity-$(date -I).db"
+#
+# To restore one, or to move a host into Compose from its backup:
+#   docker compose stop web worker
+#   docker compose run --rm -T --entrypoint sh web \
+#     -c 'cat > /tmp/b.db && expacity admin restore /tmp/b.db --replace' < BACKUP
+#   docker compose start web worker
 name: expacity
 
 x-expacity: &expacity

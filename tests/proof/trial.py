@@ -1,4 +1,41 @@
-"""One run of the proof, from the first game to the verdict."""
+"""One run of the proof, from the first game to the verdict.
+
+What runs (`site`, `tables`)
+    Two `serve --no-worker` and two `worker` processes share one database, an SMTP server and a
+    Dovecot, all on loopback. Whatever dies is started again. Twenty tables play one 10-tile game
+    after another, some with a bot. Seventeen move only once their turn mail has come, and three
+    wait for no mail. Six games in ten have turns of 5 seconds. Most requests are retried under
+    their `Idempotency-Key`, and some are repeated after their answer. The rest, and all forms,
+    carry a `version`, and are given up if no answer comes.
+
+The faults (`storm`)
+    - kill -9 of a web process: at any moment, during an order, and right after its answer.
+    - kill -9 of a worker: at any moment, as the relay takes a mail, and before a reply is flagged.
+    - Both web processes stay down for longer than a turn, while the workers run.
+    - PostgreSQL stops at once and recovers, or is read-only for a spell.
+    - SMTP and IMAP each hang, refuse and vanish. SMTP also defers, and runs out of quota.
+    - The database's file system is filled until a request gets 503.
+    - The servers' clock steps forward and back, by 20 seconds and by an hour.
+    A quota or a full disk counts only if something was refused. The seed fixes the faults' order
+    and the players' dice, but not the deal or the timing, so no two runs are alike.
+
+What is checked (`audit`, `fairness`, `syncing`)
+    - Each log is the players' own list of orders. An acknowledged message is there once, and one
+      that got no answer is there once and whole, or not at all.
+    - An acknowledged plan was played whole if it fitted, and no other plan was.
+    - A repeated key gets the same answer, and no game exists that nobody was told of.
+    - Every turn's mail and every result arrived, and every reply got one answer. A second copy of
+      a mail has the same `Message-ID`, and each link that a player follows works.
+    - Every game finishes, and its record verifies against its commitment and every fingerprint.
+    - `admin check` is clean, no request got 500, and no log holds a traceback.
+    - On SQLite, the write-ahead log is written, then synced, and only then does the answer leave.
+    - From being told to being timed out, less the time in which no web process would write, each
+      player had their turn's time. A run that judges no timeout fails. Doubt goes to the server:
+      a slow answer counts as service, and a timeout may be seen late, so a turn that is only a
+      little short can pass. The summary says how many were close.
+
+`sabotage` has the ways to break the server, and `test_proof` expects a finding from each.
+"""
 
 import threading
 import time

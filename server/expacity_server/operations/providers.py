@@ -1,4 +1,37 @@
-"""The big mail providers, and what each needs. docs/mail-setup.md has the sources."""
+"""The big mail providers, and what each needs.
+
+These facts, and the limits in docs/mail-setup.md, are from stored copies of the pages below.
+
+The providers' own:
+- Gmail's servers and limit: https://developers.google.cn/workspace/gmail/imap/imap-smtp
+- Gmail's terms, against spam and automation that misleads:
+  https://github.com/OpenTermsArchive/contrib-versions/blob/54a9c0392574dbb431958b4f961536ec4bf9cd7f/Gmail/Acceptable%20Use%20Policy.md
+- iCloud's limit and terms: https://support.apple.com/en-ca/102198
+- Yahoo's terms of 2018:
+  https://github.com/OpenTermsArchive/contrib-versions/blob/0ad19be550e8f5c29fd2079d3946084ac46af29b/Yahoo/Terms%20of%20Service.md
+- Outlook.com's servers and limits:
+  https://support.microsoft.com/en-us/office/pop-imap-and-smtp-settings-8361e398-8af4-4e97-b147-6c6c4ac95353
+  https://support.microsoft.com/en-us/office/sending-limits-in-outlook-com-279ee200-594c-40f0-9ec8-bb6af7735c2e
+- Microsoft 365's servers, SMTP AUTH, plus-addresses and limits, which allow 3 connections at once:
+  https://learn.microsoft.com/en-us/exchange/clients-and-mobile-in-exchange-online/pop3-and-imap4/pop3-and-imap4
+  https://learn.microsoft.com/en-us/exchange/clients-and-mobile-in-exchange-online/authenticated-client-smtp-submission
+  https://learn.microsoft.com/en-us/exchange/recipients-in-exchange-online/plus-addressing-in-exchange-online
+  https://learn.microsoft.com/en-us/exchange/troubleshoot/send-emails/smtp-submission-improvements
+- Fastmail's servers and plus-addresses:
+  https://www.fastmail.com/help/technical/servernamesandports.html
+  https://www.fastmail.help/hc/en-us/articles/360060591053
+- Zoho's terms: https://www.zoho.com/mail/help/usage-policy.html
+
+Third parties':
+- The other servers, what Gmail, iCloud, Yahoo, GMX and Proton need, and GMX's locked accounts:
+  https://github.com/thunderbird/autoconfig
+  https://github.com/chatmail/provider-db
+- That Gmail, iCloud and Outlook.com have plus-addresses, and that Yahoo had none in 2020:
+  https://justoddmemoirs.blogspot.com/2024/05/email-subaddressing.html
+  https://codercto.com/a/115669.html
+- Fastmail's objection, and its 8,000 mails a day (120 in a trial), are from someone's notes on its
+  present pages. The rules of conduct in its terms of 2022 do not have that rule.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -35,7 +68,7 @@ _OUTLOOK = Provider(
     "Outlook.com",
     rf"(outlook|hotmail|live)\.(com|{_COUNTRY})|msn\.com",
     "IMAP turned on in its settings, and the client id of an app that you register with Microsoft,"
-    " as docs/microsoft.md shows",
+    " as docs/mail-setup.md shows",
     "smtp-mail.outlook.com:587",
     "outlook.office365.com",
     "token",
@@ -93,7 +126,7 @@ PROVIDERS = (
         name="Microsoft 365",
         domains=r".+\.onmicrosoft\.com",
         needs="IMAP and SMTP AUTH turned on for the mailbox, and the client id of an app that you"
-        " register with Microsoft, as docs/microsoft.md shows",
+        " register with Microsoft, as docs/mail-setup.md shows",
         smtp="smtp.office365.com:587",
     ),
     Provider(
