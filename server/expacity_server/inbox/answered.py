@@ -11,6 +11,8 @@ from ..store.tables import Delivery, Player, ReplySecret, StoredNotice
 
 
 class Answered(NamedTuple):
+    """A mail of ours: its reply secret, its delivery, its notice's row, and whom it went to."""
+
     key: ReplySecret
     delivery: Delivery
     row: StoredNotice

@@ -164,11 +164,10 @@ def _send(host: Host, address: str, secret: str, *, as_a_person: bool = False) -
     if not as_a_person:
         message["Auto-Submitted"], message["X-Expacity-Kind"] = "auto-generated", "check"
     message.set_content(_TEXT)
-    message.policy = message.policy.clone(linesep="\r\n")
     try:
         with closing(relay_for(host.settings)) as relay:
             relay.open()
-            relay.send(message, address)
+            relay.send(message.as_bytes(policy=message.policy.clone(linesep="\r\n")), address)
     except Undelivered as trouble:
         return Finding(False, f"a mail to {address} was not sent: {trouble}")
     return Finding(True, f"a mail to {address} was accepted; see that it did not land in spam")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from expacity_engine.phrase import Language
 
-from .cues import GREETING, Cue
+from .cues import GREETING, LOOKED_AT, Cue, is_just
 
 _WHAT = r"( (in|you|you all|it|this one|the (game|invitation|seat)|a game))?"
 _PLAY = rf"(join|play|take (part|over)|accept|help out|(step|fill) in){_WHAT}"
@@ -46,6 +46,7 @@ _REGRET = Cue(
     r"(so )?sorry|im afraid|unfortunately|im good|.*\b(busy|no time|away)\b.*", regret="{}"
 )
 _EAGERNESS = re.compile(r"\b(yes|in|play|join|meant|late|delay|missed|reply)\b")
+"""Beside these, a `sorry` may be for a late yes."""
 _HEDGE = Cue(
     r"\?|\b(if|unless|but|maybe|perhaps|might|probably|depends?|provided|as long as|wait|later|yet"
     r"|decide|check|think|not sure|actually|kidding|until|office|after|only|when|once|you know)\b",
@@ -76,50 +77,38 @@ _PADDING = Cue(
 
 def consent(lines: Sequence[str], names: Collection[str], language: Language) -> str | None:
     """`join`, `decline` or None. A mere `ok` or `no` counts only with nothing but pleasantries."""
-    clauses = [clause for line in lines for clause in _clauses(line[:400], names, language)]
-    yes = [
-        each
-        for each in clauses
-        if _YES.of(language).fullmatch(each) or _SURE_YES.of(language).fullmatch(each)
-    ]
-    no = [
-        each
-        for each in clauses
-        if _NO.of(language).fullmatch(each) or _SURE_NO.of(language).fullmatch(each)
-    ]
-    answers = {*yes, *no}
-    rest = [
-        it for it in clauses if it not in answers and not _PLEASANTRY.of(language).fullmatch(it)
-    ]
-    if bool(yes) == bool(no) or any(map(_HEDGE.of(language).search, rest)):
+    clauses = [clause for line in lines for clause in _clauses(line, names, language)]
+    yes = [it for it in clauses if is_just(it, language, _YES, _SURE_YES)]
+    no = [it for it in clauses if is_just(it, language, _NO, _SURE_NO)]
+    rest = [it for it in clauses if not is_just(it, language, *_KNOWN)]
+    if bool(yes) == bool(no) or any(_HEDGE.is_in(it, language) for it in rest):
         return None
     if no:
-        is_plain = any(map(_SURE_NO.of(language).fullmatch, no)) or all(
-            map(_REGRET.of(language).fullmatch, rest)
-        )
-        is_plain |= "sorry" in rest and not any(map(_EAGERNESS.search, rest))
-        return "decline" if is_plain else None
-    is_plain = not rest or any(map(_SURE_YES.of(language).fullmatch, yes))
-    return "join" if is_plain and not any(map(_OBSTACLE.of(language).search, rest)) else None
+        is_sure = any(is_just(it, language, _SURE_NO) for it in no)
+        only_regrets = all(is_just(it, language, _REGRET) for it in rest)
+        apologises = "sorry" in rest and not any(map(_EAGERNESS.search, rest))
+        return "decline" if is_sure or only_regrets or apologises else None
+    is_plain = not rest or any(is_just(it, language, _SURE_YES) for it in yes)
+    return "join" if is_plain and not any(_OBSTACLE.is_in(it, language) for it in rest) else None
 
 
 def backs_out(lines: Sequence[str], language: Language) -> bool:
     """Whether someone who has joined may want to leave. That is only enough to ask them."""
-    return any(_BACKING_OUT.of(language).search(line[:400]) for line in lines)
+    return any(_BACKING_OUT.is_in(line, language) for line in lines)
 
 
 def gives_up(lines: Sequence[str], language: Language) -> bool:
     """Whether someone who plays may want to stop for good. That is only enough to tell them how."""
-    return any(_GIVING_UP.of(language).search(line[:400]) for line in lines)
+    return any(_GIVING_UP.is_in(line, language) for line in lines)
 
 
 def _clauses(line: str, names: Collection[str], language: Language) -> Iterator[str]:
     """In lower case, with no apostrophes, smileys, greetings or names."""
 
     def is_known(clause: str) -> bool:
-        return any(each.of(language).fullmatch(clause) for each in _KNOWN)
+        return is_just(clause, language, *_KNOWN)
 
-    line = re.sub(r"['’\"“”*]|[:;]-?[DP]\b", "", line).lower().replace("👍", ",👍,")
+    line = re.sub(r"['’\"“”*]|[:;]-?[DP]\b", "", line[:LOOKED_AT]).lower().replace("👍", ",👍,")
     for part in re.split(r"[^\w ?👍👎]+| (?=but )", line):
         words = part.split()
         clause, unnamed = " ".join(words), " ".join(words[:-1])
@@ -127,7 +116,7 @@ def _clauses(line: str, names: Collection[str], language: Language) -> Iterator[
             clause = unnamed
         if is_known(clause):
             yield clause
-        elif not GREETING.of(language).fullmatch(clause):
+        elif not is_just(clause, language, GREETING):
             lead = _LEAD.of(language).match(clause)
             for piece in (lead[0].strip(), clause[lead.end() :]) if lead else (clause,):
                 bare = _PADDING.of(language).sub("", piece)

@@ -1,4 +1,4 @@
-"""The turns of phrase that the reader knows. It reads by structure, and these only tip a doubt."""
+"""Stock phrases. A reply is read by its structure, and these settle what that leaves open."""
 
 import re
 from functools import cache
@@ -6,6 +6,9 @@ from functools import cache
 from expacity_engine.phrase import Language
 
 from ..mail.vocabulary import any_of
+
+LOOKED_AT = 400
+"""How much of a line is searched. Some patterns take quadratic time."""
 
 _PLACE = r"\b[nsew]\d"
 
@@ -21,10 +24,18 @@ class Cue:
         self._english, self._shapes = english, shapes
         self.of = cache(self._compiled)
 
+    def is_in(self, line: str, language: Language) -> bool:
+        return bool(self.of(language).search(line[:LOOKED_AT]))
+
     def _compiled(self, language: Language) -> re.Pattern[str]:
         own = ((language.cues(kind), shape) for kind, shape in self._shapes.items())
         more = (shape.replace("{}", any_of(phrases)) for phrases, shape in own if phrases)
         return _any_of(*self._english, *more)
+
+
+def is_just(text: str, language: Language, *cues: Cue) -> bool:
+    """Whether the whole text is one of these cues."""
+    return any(cue.of(language).fullmatch(text) for cue in cues)
 
 
 def _any_of(*phrases: str) -> re.Pattern[str]:
@@ -67,9 +78,11 @@ IDIOM = re.compile(
 """A sentence that only starts like `say`, `talk` or `note`."""
 
 FINISHED = _any_of(r"((and|then|ok|now|i|m|am|all) )*(done|finish(ed)?|pass|stop)")
+"""A loose way to say `end`."""
 LENGTH = _any_of(r"\d|\w*$|(for|until|till|from|on|a|one|two|three)\b")
 """What follows `vacation` where the word was meant."""
 AMENDS = _any_of(r"(but|except|with|without|and|then|only|if|move|turn)\b")
+"""What follows `suggested` where the writer wants the suggestion changed."""
 PREVIEW = Cue(r"\b(preview\w*|dry[- ]?run)\b", preview=r"\b{}")
 REVIEW = Cue(r"\b(rev[ie]{2}w|analy[sz]|(go|went|do|did) wrong|mistakes)", review=r"\b{}")
 """In a reply about a finished game that asks for nothing else."""

@@ -76,7 +76,7 @@ class Dispatch:
     def carry_out(self, requests: Sequence[Request]) -> kinds.Answer:
         """Orders go last: what they draw must stand, so nothing may fail after them."""
         words = {request.word for request in requests}
-        has_orders = not words.isdisjoint(("play", "suggested"))
+        has_orders = any(request.plays for request in requests)
         for request in sorted(requests, key=lambda request: request.word in _ORDERS):
             if request.word == "suggested":
                 self._take_suggestion(is_preview="preview" in words)
@@ -165,7 +165,7 @@ class Dispatch:
                 return account_words.change_setting(tx, player, text)
             case "vacation":
                 said = account_words.vacation(tx, player, text)
-                if self._match:  # That moved this game's clock too, behind the row that we hold.
+                if self._match:  # That also moved this game's deadline, so our row is stale.
                     self._match.game = tx.one(Game, id=self._match.id)
                 return said
             case "confirm":

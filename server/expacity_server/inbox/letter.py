@@ -35,7 +35,7 @@ class Letter:
     identity: str
     """The same for each delivery of one mail, by whichever door."""
     former_identity: str
-    """What release b3edb1e noted a handled mail under, if it had a `Message-ID`."""
+    """The identity without the body, under which older releases noted a mail as handled."""
     sender: str
     """The one address in `From`, in lower case, or nothing."""
     names: tuple[str, ...]

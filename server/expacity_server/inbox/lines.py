@@ -37,10 +37,12 @@ _GLUED = re.compile(r"(?i:end ?|undo ?|take)(?!Of\b)[A-Z][a-z]")
 class Kind(Enum):
     ORDER = auto()
     WORD = auto()
+    """What else a reply can ask for, such as `join` or `say`."""
     PROSE = auto()
     FAINT = auto()
-    """A slip only where it stands next to the orders."""
+    """It may be a slip or a name. Where it stands decides, in `slips`."""
     SLIP = auto()
+    """A mistyped order or word, which refuses the reply."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +121,7 @@ def is_all_orders(line: str, rules: RuleSet) -> bool:
 
 
 def read_line(typed: str, context: Context, *, in_plan: bool = False) -> list[Said]:
-    """What it says is in English, whichever language it was typed in."""
+    """The phrases of a line, put into English. `in_plan` allows a plan's fallbacks."""
     line = context.in_english(typed)
     for read_whole in (_talk, _setting, _new, _replacement):
         if whole := read_whole(line, context):
@@ -139,9 +141,8 @@ def read_line(typed: str, context: Context, *, in_plan: bool = False) -> list[Sa
         is_sentence = any(said.kind is Kind.PROSE and said.text.count(" ") > 1 for said in found)
         return [said for said in found if not (is_sentence and said.text in VERBS)]
     before, after = found[: asked[0]], found[asked[-1] + 1 :]
-    is_polite = all(
-        cues.COURTESY.of(context.language).fullmatch(said.text) for said in [*before, *after[:1]]
-    )
+    around = [*before, *after[:1]]
+    is_polite = all(cues.is_just(said.text, context.language, cues.COURTESY) for said in around)
     if others and all(found[at].text == DONE for at in asked):
         return others  # "Ok, done" is chat.
     if is_polite and len(others) == len(before) + len(after):
@@ -167,8 +168,7 @@ def drawn_choice(line: str, context: Context) -> str | None:
 
 def own_slip(phrase: str, context: Context) -> str | None:
     """The orders that a near miss in the sender's own language may stand for."""
-    pleasantries = (cues.COURTESY, cues.GREETING, cues.FAREWELL)
-    if any(it.of(context.language).fullmatch(phrase[:80]) for it in pleasantries):
+    if cues.is_just(phrase[:80], context.language, cues.COURTESY, cues.GREETING, cues.FAREWELL):
         return None
     return None if "'" in phrase else meant_in(context.language, phrase, context.rules)
 
@@ -291,7 +291,8 @@ def _read_word(phrase: str, word: str, rest: str, context: Context) -> Said | No
 def _near_miss(phrase: str, first: str, rest: str, context: Context) -> Said:
     if phrase in context.names:
         return Said(Kind.PROSE, phrase)
-    if cues.PREVIEW.of(context.language).search(re.sub(r"\S*[/@]\S*", "", phrase[:400])):
+    without_links = re.sub(r"\S*[/@]\S*", "", phrase[: cues.LOOKED_AT])
+    if cues.PREVIEW.is_in(without_links, context.language):
         return Said(Kind.FAINT, phrase, "preview")
     for word in meant_verbs(first, context.language) if first != "play" else ():
         if word in ("preview", "plan") and opening_verb(rest) in USAGE:

@@ -18,6 +18,7 @@ from .typos import fault_in, is_order, names_a_place, speaks_of_the_game
 
 _PARTICLES = ("van", "von", "de", "der", "da", "di", "of", "x", "xx")
 _NOTICE = re.compile(r"\W*N(?i:otes?): ?([A-Z]|.*\.$)")
+"""A footer's `Note: This mail is ...`, as against the word `note`."""
 _RULE = re.compile(r"[-_=*~ ]+")
 
 
@@ -77,13 +78,9 @@ def is_particular(text: str, rules: RuleSet) -> bool:
 
 def is_pleasantry(line: Line, context: Context) -> bool:
     """Whether a line only greets, takes leave or signs."""
-    text = line.text[:400].strip(",.!*_ ")
-    is_greeting = cues.GREETING.of(context.language).fullmatch(text) or cues.COURTESY.of(
-        context.language
-    ).fullmatch(text)
-    return bool(is_greeting or cues.FOOTER.of(context.language).search(text)) or _signs_off(
-        line, context
-    )
+    text, language = line.text[: cues.LOOKED_AT].strip(",.!*_ "), context.language
+    is_greeting = cues.is_just(text, language, cues.GREETING, cues.COURTESY)
+    return is_greeting or cues.FOOTER.is_in(text, language) or _signs_off(line, context)
 
 
 def _rejoined(texts: Sequence[str], context: Context) -> Iterator[tuple[str, str]]:
@@ -100,6 +97,7 @@ def _rejoined(texts: Sequence[str], context: Context) -> Iterator[tuple[str, str
 
 
 def _goes_on(whole: str, last: str, following: str, context: Context) -> bool:
+    """Whether `following` continues `whole`, which is joined so far and ends with `last`."""
     verb = opening_verb(whole)
     if (verb in FREE_TEXT or "#" in whole) and runs_on(last, following):
         line = Line(following, read_line(following, context))
@@ -111,18 +109,20 @@ def _goes_on(whole: str, last: str, following: str, context: Context) -> bool:
     head, tail = split_line(whole[-200:]), split_line(following)
     if not (head and tail) or opening_verb(following):
         return False
-    is_long_plan = verb == "plan" and runs_on(last, following)
-    return is_long_plan or is_order(
-        context.in_english(f"{head[-1]} {tail[0]}").lower(), context.rules
-    )
+    if verb == "plan" and runs_on(last, following):
+        return True
+    across_the_break = context.in_english(f"{head[-1]} {tail[0]}").lower()
+    return is_order(across_the_break, context.rules)
 
 
 def _end_of_body(lines: Sequence[Line], context: Context) -> int:
-    """Where the sign-off or the footer starts. Only below what is asked does a hint of one do."""
+    """Where the sign-off or the footer starts.
+
+    Above the last order it takes a clear signature. Below what is asked, weaker signs are enough.
+    """
     last_order = max((at for at, line in enumerate(lines) if line.orders), default=-1)
-    last_small = max(
-        (at for at, it in enumerate(lines) if it.asks and not it.is_capital), default=-1
-    )
+    lower_case_asks = (at for at, line in enumerate(lines) if line.asks and not line.is_capital)
+    last_in_lower_case = max(lower_case_asks, default=-1)
     is_over, has_text = has_ended(lines), False
     last_ask: Line | None = None
     for at, line in enumerate(lines):
@@ -130,13 +130,11 @@ def _end_of_body(lines: Sequence[Line], context: Context) -> int:
         if at < last_order:
             closes = has_text and _is_signed(line, below, context)
         elif last_ask:
-            closes = _signs_off(line, context) or _is_footer(
-                line, last_ask, context, is_over=is_over
-            )
+            is_footer = _is_footer(line, last_ask, context, is_over=is_over)
+            closes = is_footer or _signs_off(line, context)
         else:
-            is_card = (at > last_small or below.is_name) and _is_card(
-                line, below, context, has_text=has_text
-            )
+            may_be_card = at > last_in_lower_case or below.is_name
+            is_card = may_be_card and _is_name_card(line, below, context, has_text=has_text)
             closes = is_card or _is_signed(line, below, context)
         if closes:
             return at
@@ -159,19 +157,16 @@ def _signs_off(line: Line, context: Context) -> bool:
 
 def _is_signed(line: Line, below: Line, context: Context) -> bool:
     """Whether a letter plainly ends here: with a farewell and a name, or with a program's line."""
-    if cues.FOOTER.of(context.language).search(line.text[:400]) and not line.asks:
+    if cues.FOOTER.is_in(line.text, context.language) and not line.asks:
         return not line.text.endswith(":")
     is_own = not {*context.names}.isdisjoint(re.findall(r"\w+", line.text.lower()))
     return (is_own or below.is_name) and _signs_off(line, context)
 
 
-def _is_card(line: Line, below: Line, context: Context, *, has_text: bool) -> bool:
-    """Whether a full name starts a block here. At the very top, it may be a greeting."""
-    is_full_name = (
-        line.is_name
-        and " " in line.text
-        and not cues.GREETING.of(context.language).match(line.text)
-    )
+def _is_name_card(line: Line, below: Line, context: Context, *, has_text: bool) -> bool:
+    """Whether a full name starts a signature block. With no text above, it may be a greeting."""
+    is_greeting = cues.GREETING.of(context.language).match(line.text)
+    is_full_name = line.is_name and " " in line.text and not is_greeting
     is_block = is_full_name and not line.above and bool(below.above)
     return is_block and (has_text or not below.asks or bool(_NOTICE.match(below.text)))
 
@@ -179,6 +174,7 @@ def _is_card(line: Line, below: Line, context: Context, *, has_text: bool) -> bo
 def _is_footer(line: Line, last_ask: Line, context: Context, *, is_over: bool) -> bool:
     """Whether a line below all the orders is no longer addressed to us."""
     is_apart = not (line.above and last_ask.text.endswith(line.above))
+    # Whoever types in lower case did not type a capitalised line that stands apart.
     is_other_hand = is_apart and line.is_capital and not last_ask.is_capital
     if line.orders or any(_bears_on_orders(said, context) for said in line.said):
         return False
@@ -188,7 +184,7 @@ def _is_footer(line: Line, last_ask: Line, context: Context, *, is_over: bool) -
         is_firm = word in FREE_TEXT and _is_name(line.text) and " " in text
         is_notice = is_slogan or (is_apart and (is_firm or _NOTICE.match(line.text)))
         return bool(is_notice) and not speaks_of_the_game(text, context.rules)
-    if cues.FOOTER.of(context.language).search(line.text[:400]) or _RULE.fullmatch(line.text):
+    if cues.FOOTER.is_in(line.text, context.language) or _RULE.fullmatch(line.text):
         return True
     if not line.has(Kind.FAINT, Kind.SLIP):
         return line.is_name
@@ -202,9 +198,7 @@ def _bears_on_orders(said: Said, context: Context) -> bool:
     if said.word == "preview":
         return said.asks or bool(cues.PERSONAL.search(said.text))
     if said.kind is not Kind.SLIP:
-        return not said.asks and bool(
-            cues.SECOND_THOUGHTS.of(context.language).search(said.text[:400])
-        )
+        return not said.asks and cues.SECOND_THOUGHTS.is_in(said.text, context.language)
     if said.word:
         return said.word == "say" or bool(re.match(r"\w+( \d|$| th(at|is)$)", said.text))
     fault = fault_in(said.text, context.rules)

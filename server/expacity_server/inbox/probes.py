@@ -11,12 +11,12 @@ from .letter import Letter
 from .mime import read_head
 
 _AWAITED = "awaited"
-"""Noted under a test mail's secret until it comes. Then its mark is, or nothing."""
+"""The outcome of a test mail's `HandledMail` row until it comes. Then `Arrival.mark` is."""
 
 
 class Arrival(NamedTuple):
     mark: str | None
-    """What the way has put on it that would have a person's reply taken for a machine's."""
+    """A header that was added on the way, and would make a person's reply count as automatic."""
     junk_folder: str | None = None
     verdicts: str = ""
     """What the provider says of SPF, DKIM and DMARC."""

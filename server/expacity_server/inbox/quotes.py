@@ -13,7 +13,7 @@ from expacity_engine.phrase import Phrase
 from ..mail.interpreter import opening_verb, opens_with_verb
 from ..mail.vocabulary import any_of, breaks_off, runs_on
 from . import our_mail
-from .attribution import attribution_length, opens_header_block
+from .attribution import WRAPS, attribution_length, opens_header_block
 from .lines import is_all_orders, opens_with_order, split_line
 from .markup import INDENT
 
@@ -81,7 +81,7 @@ def _interjections(lines: Sequence[str], rules: RuleSet) -> list[str]:
 
 
 def _without_quotes(lines: Sequence[str], rules: RuleSet) -> list[str]:
-    """The typed lines, and those that may only be indented."""
+    """The typed lines, with a `CUT` for each quote. Those marked `INDENT` stay, to be judged."""
     typed: dict[int, str] = {}
     in_signature = in_doubt = is_announced = False
     at, width = 0, _width(lines)
@@ -132,7 +132,10 @@ def _without_indents(lines: Sequence[str], rules: RuleSet) -> list[str]:
 
 
 def _without_scraps(lines: Sequence[str], rules: RuleSet) -> list[str]:
-    """Our samples are quoted even with no marks, but for a suggestion that was pasted alone."""
+    """Drop the sample orders of a turn mail that was quoted in part and with no marks.
+
+    A `Suggested:` line that was pasted with nothing else of that mail counts as typed.
+    """
     samples = [at for at, line in enumerate(lines) if our_mail.SAMPLE.match(line)]
     kept = dict(enumerate(lines))
     for at in samples:
@@ -201,9 +204,11 @@ def _opens_signature(lines: Sequence[str], at: int, rules: RuleSet) -> bool:
 
 
 def _attribution(lines: Sequence[str], at: int) -> int:
+    """How many lines the attribution has that ends here, if one does. None of them is marked."""
     before_quote = _is_marked(_next_text(lines, at + 1))
-    first = max((i + 1 for i in range(max(at - 4, 0), at) if _is_marked(lines[i])), default=0)
-    window = lines[max(first, at - 4) : at + 1]
+    reach = max(at - WRAPS, 0)
+    first = max((i + 1 for i in range(reach, at) if _is_marked(lines[i])), default=reach)
+    window = lines[first : at + 1]
     return attribution_length(window, len(window) - 1, before_quote=before_quote)
 
 

@@ -24,7 +24,7 @@ from ..people import players
 from ..people.languages import language_of
 from ..refusals import Refusal
 from ..store import log
-from ..store.tables import Game, League
+from ..store.tables import Game, League, Player
 from .answered import Answered
 from .letter import Letter
 from .lines import Context
@@ -79,27 +79,15 @@ def context_of(host: Host, tx: Transaction, mail: Answered, letter: Letter) -> C
         standard_rules(), game, settings, names, _Players(host), language=_language(tx, mail)
     )
     if mail.row.league_id:
-        season = Season.load(tx, mail.row.league_id)
-        obstacle = league_lobby.why_not_join(season)
-        too_late = obstacle.phrase if obstacle else None
-        running = _running(season.league)
-        context = replace(context, game=season.id, league=season.id, running=running)
-        return replace(context, is_waiting=not obstacle, too_late=too_late)
+        return _in_league(context, Season.load(tx, mail.row.league_id))
     try:
         match = Match.open(tx, game, mail.player)
-    except (log.DamagedLog, Refusal) as why:
+    except Refusal as why:
         context = replace(context, too_late=why.phrase if isinstance(why, SeatGone) else None)
-        with suppress(log.DamagedLog, Refusal):  # Its first event may still give the cards.
+        with suppress(Refusal):  # The game's first event may still give its cards.
             return replace(context, rules=log.rules_of(tx, game)) if game else context
         return context
-    table = tuple(each for name in match.names.values() for each in _spoken(name))
-    too_late = lobby.called_off(match) if match.table.status == "cancelled" else None
-    context = replace(context, is_waiting=match.table.status == "waiting", too_late=too_late)
-    running = _running(match.game, match.league) if match.seat_of(mail.player) else []
-    context = replace(context, league=match.game.league_id or "", running=running)
-    context = replace(context, is_finished=match.table.status == "finished")
-    offer = views.seen_by(match, mail.player).hand.offer
-    return replace(context, rules=match.table.rules, offer=offer, table=table)
+    return _in_game(context, match, mail.player)
 
 
 def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
@@ -134,6 +122,33 @@ def read(letter: Letter, context: Context, answered: kinds.Notice) -> Reading:
     return Reading(report=replace(report, error=why, help=True))
 
 
+def _in_league(context: Context, season: Season) -> Context:
+    obstacle = league_lobby.why_not_join(season)
+    return replace(
+        context,
+        game=season.id,
+        league=season.id,
+        running=_running(season.league),
+        is_waiting=not obstacle,
+        too_late=obstacle.phrase if obstacle else None,
+    )
+
+
+def _in_game(context: Context, match: Match, player: Player) -> Context:
+    status = match.table.status
+    return replace(
+        context,
+        rules=match.table.rules,
+        offer=views.seen_by(match, player).hand.offer,
+        table=tuple(each for name in match.names.values() for each in _spoken(name)),
+        league=match.game.league_id or "",
+        running=_running(match.game, match.league) if match.seat_of(player) else [],
+        is_waiting=status == "waiting",
+        is_finished=status == "finished",
+        too_late=lobby.called_off(match) if status == "cancelled" else None,
+    )
+
+
 def _language(tx: Transaction, mail: Answered) -> Language:
     """The player's own. One who has changed to English can still type what the mail showed."""
     own = language_of(tx, mail.player)
@@ -150,7 +165,10 @@ def _spoken(name: str) -> set[str]:
 
 
 def _offering(refusal: Answer, corrected: str | None) -> Reading:
-    """What a yes stands for is kept, and so must hold no name and none of the writer's words."""
+    """Refuse, and offer the corrected reply for a yes.
+
+    `on_yes` outlasts the delivery, so it must hold no name and none of the writer's own words.
+    """
     words = {opening_verb(line) for line in (corrected or "").splitlines()}
     on_yes = corrected if words.isdisjoint((*FREE_TEXT, "new")) else None
     is_plain = on_yes and "#" not in on_yes and len(on_yes) <= LONGEST_CORRECTION

@@ -80,6 +80,7 @@ def _receive(host: Host, letter: Letter) -> str:
 
 
 def _once(tx: Transaction, letter: Letter, handle: Callable[[], str]) -> str:
+    """Handle a letter unless it has been. After a fault, only the note that it failed stays."""
     first = {"digest": letter.identity, "handled_at": tx.now, "outcome": "failed"}
     if not tx.insert_new(HandledMail, **first):
         return "repeated"
@@ -107,7 +108,7 @@ def _handle(tx: Transaction, letter: Letter, reading: Reading) -> str:
     if letter.bounce:
         return bounces.heed(tx, mail, letter.bounce)
     player, match = mail.player, _match(tx, mail.row.game_id, mail.player)
-    # After the game's lock, so that `used` is current.
+    # Under the game's lock, so that of two racing replies the second sees `key.used`.
     tx.session.refresh(mail.key, with_for_update=True)
     if not letter.sender:
         reading = Reading(report=Answer(error=_NO_SENDER))
@@ -125,7 +126,7 @@ def _carry_out(dispatch: Dispatch, match: Match | None, reading: Reading) -> str
     tx, mail, player = dispatch.tx, dispatch.mail, dispatch.player
     latest = sparing.latest_notice(tx, player)
     ownership.heard_from(tx, player)
-    if match and any(request.word in ("play", "suggested") for request in reading.requests):
+    if match and any(request.plays for request in reading.requests):
         # Even orders that come too late show that an absent player has returned.
         with suppress(Refusal):
             seats.come_back(match, player)

@@ -41,7 +41,11 @@ class Request:
     text: str = ""
     orders: Sequence[Order] = field(default=(), compare=False)
     plan: Plan | None = field(default=None, compare=False)
-    """With `orders`, the text as it was read, so that nobody reads it again."""
+    """This and `orders` are `text` as it was parsed, so that it is not parsed under the lock."""
+
+    @property
+    def plays(self) -> bool:
+        return self.word in ("play", "suggested")
 
 
 class Asked(NamedTuple):

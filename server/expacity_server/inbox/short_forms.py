@@ -32,7 +32,7 @@ def with_short_forms(body: Sequence[Line], context: Context) -> list[Line]:
 
 
 def _without_idle_done(body: Sequence[Line], context: Context) -> Iterator[Line]:
-    """After the turn's end `done` is a remark, and so it is ahead of what cannot follow an end."""
+    """Make `done` prose where it cannot mean `end`: below an end, or leading into a reply."""
     has_begun = is_over = False
     for at, line in enumerate(body):
         if line.orders == [DONE] and (is_over if has_begun else _leads_on(body, at, context)):
@@ -42,6 +42,7 @@ def _without_idle_done(body: Sequence[Line], context: Context) -> Iterator[Line]
 
 
 def _leads_on(body: Sequence[Line], at: int, context: Context) -> bool:
+    """Whether a `done` above all orders only answers an invitation, or introduces what follows."""
     asks = (said for line in body[at + 1 :] for said in line.said if said.asks)
     following = next((said.word or opening_verb(said.text) for said in asks), None)
     words = () if "!" in body[at].text else ("plan", *FREE_TEXT)

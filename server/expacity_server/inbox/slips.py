@@ -40,7 +40,7 @@ class Slips(Unreadable):
 
 
 def refuse_slips(body: Sequence[Line], closing: Sequence[Line], context: Context) -> None:
-    """Raises `Slips`."""
+    """Raises `Slips`, with a corrected reply if every fault has one clear correction."""
     said = [each for line in body for each in line.said]
     blamed = {id(said[at]): _objection(said[at], context) for at in _blamed(said)}
     doubts = [*_doubts(body, context), *_left_out(closing, body, context)]
@@ -72,7 +72,9 @@ def how_to_resign(context: Context) -> Phrase:
 
 
 def _blamed(said: Sequence[Said]) -> Iterator[int]:
-    """Each slip, whatever interrupts the orders, and a faint likeness where an order may lack."""
+    """The indexes of what refuses the reply: each slip, any prose between two orders, and a
+    faint likeness that stands alone, follows another fault, or may be a missing order.
+    """
     orders = [at for at, each in enumerate(said) if each.kind is Kind.ORDER]
     plan = next((at for at, each in enumerate(said) if opens_plan(each)), len(said))
     now = [at for at in orders if at < plan]
@@ -104,7 +106,7 @@ def _matters(said: Sequence[Said], at: int, orders: Sequence[int]) -> bool:
     verbs = [opening_verb(said[each].text) for each in orders]
     if {"end", DONE}.isdisjoint(verbs):
         return not (cues.FINISHED.search(faint.text) and verbs[-1] in ("keep", "undo"))
-    first, _, rest = faint.text.partition(" ")  # Only a `keep` can lack, which takes two words.
+    first, _, rest = faint.text.partition(" ")  # After an `end`, only a `keep` can be missing.
     return verbs[-1] != "keep" and bool(rest) and is_one_slip_from(first, "keep")
 
 
@@ -116,18 +118,17 @@ def _doubts(body: Sequence[Line], context: Context) -> Iterator[Unreadable]:
     for at, line in enumerate(body):
         if moves and not line.asks and not moves[0] < at < moves[-1]:
             doubt = cues.CONDITION if at < moves[0] else cues.SECOND_THOUGHTS
-            if doubt.of(context.language).search(line.text[:400]) and not line.has(Kind.SLIP):
+            if doubt.is_in(line.text, context.language) and not line.has(Kind.SLIP):
                 yield Unreadable(excerpt(line.text), _IN_DOUBT)
         if line.asks and not line.orders and our_mail.ends_a_label(line.above):
             yield Unreadable(excerpt(line.text), _BROKEN)
-        is_broken = runs_on(line.above, line.text) or cues.UNFINISHED.of(context.language).search(
-            line.above[-20:]
-        )
-        if at and line.asks and is_broken:
+        is_wrapped = runs_on(line.above, line.text)
+        is_unfinished = cues.UNFINISHED.is_in(line.above[-20:], context.language)
+        if at and line.asks and (is_wrapped or is_unfinished):
             above, below = body[at - 1], body[at + 1 : at + 2]
             is_remark = "#" in above.text or opening_verb(above.text) in FREE_TEXT
             is_alone = len(line.said) == 1 and not any(it.above and it.asks for it in below)
-            if (is_remark and runs_on(line.above, line.text)) or (is_alone and not above.asks):
+            if (is_remark and is_wrapped) or (is_alone and not above.asks):
                 yield Unreadable(excerpt(line.text), _BROKEN)
 
 
@@ -150,8 +151,9 @@ def _moves(line: Line) -> bool:
 def _left_out(
     closing: Sequence[Line], body: Sequence[Line], context: Context
 ) -> Iterator[Unreadable]:
-    """What stands below a sign-off, and must neither be played nor be played around."""
+    """Orders and doubts below a sign-off. They never act, but to ignore them would misplay."""
     moves = any(map(_moves, body))
+    second_thoughts = cues.SECOND_THOUGHTS.of(context.language)
     may_end = any(line.orders for line in body) and not has_ended(body)
     for line in closing:
         if postscript := cues.POSTSCRIPT.of(context.language).match(line.text):
@@ -166,9 +168,7 @@ def _left_out(
         wants_preview = any(it.word == "preview" and (it.asks or is_wish) for it in line.said)
         if any(_holds_order(said, context.rules, is_typed=is_typed) for said in line.said):
             yield Unreadable(excerpt(line.text), _TOO_LOW)
-        elif moves and (
-            wants_preview or (postscript and cues.SECOND_THOUGHTS.of(context.language).search(text))
-        ):
+        elif moves and (wants_preview or (postscript and second_thoughts.search(line.text))):
             yield Unreadable(excerpt(line.text), _IN_DOUBT)
 
 
@@ -209,10 +209,9 @@ def _objection(said: Said, context: Context) -> Unreadable:
         )
         return Unreadable(shown, why)
     if said.word:
-        is_typo = said.word in (*BARE_WORDS, "preview", "plan", "suggested")
-        meant = (
-            said.word if is_typo and said.word in meant_verbs(phrase, context.language) else None
-        )
+        is_correctable = said.word in (*BARE_WORDS, "preview", "plan", "suggested")
+        is_typo = is_correctable and said.word in meant_verbs(phrase, context.language)
+        meant = said.word if is_typo else None
         return Unreadable(shown, Phrase("write {usage}", usage=WORD_USAGE[said.word]), meant)
     if phrase.startswith("'"):
         return Unreadable(shown, Phrase("leave out the quotation marks"))

@@ -13,7 +13,7 @@ from ..store.tables import Delivery, Player, StoredNotice
 
 
 def latest_notice(tx: Transaction, player: Player) -> int:
-    """A mark, by which to tell the notices that a reply goes on to cause."""
+    """The id of the player's latest notice. Those that the reply causes come `after` it."""
     latest = select(func.max(StoredNotice.id)).where(StoredNotice.player_id == player.id)
     return tx.session.exec(latest).one() or 0
 

@@ -65,7 +65,7 @@ def likeness(phrase: str, rules: RuleSet) -> Likeness:
 
 def _likeness_of_a_typo(first: str, rest: list[str], rules: RuleSet) -> Likeness:
     verbs = [verb for verb in meant_verbs(first) if verb in (*USAGE, DONE)]
-    has_place = any(read_place(word) and word != "0" for word in [first, *rest[:2]])
+    has_place = any(map(_is_place, [first, *rest[:2]]))
     if rest and any(is_order(" ".join([verb, *rest]), rules) for verb in verbs):
         return Likeness.STRONG
     if verbs and has_place:
@@ -102,11 +102,11 @@ def meant_verbs(word: str, language: Language = ENGLISH) -> list[str]:
 
 
 def names_a_place(phrase: str) -> bool:
-    return any(read_place(word) and word != "0" for word in re.findall(r"\w+", phrase[:400]))
+    return any(map(_is_place, re.findall(r"\w+", phrase[: cues.LOOKED_AT])))
 
 
 def speaks_of_the_game(text: str, rules: RuleSet) -> bool:
-    words = re.findall(r"[a-z][\w-]*", text[:400].lower())
+    words = re.findall(r"[a-z][\w-]*", text[: cues.LOOKED_AT].lower())
     return any(_is_of_the_game(word, rules) and word not in _EVERYDAY for word in words)
 
 
@@ -119,6 +119,11 @@ def is_one_slip_from(word: str, other: str) -> bool:
     word, other = word[same:], other[same:]
     swapped = word[1::-1] + word[2:]
     return other in (word[1:], swapped) or other[1:] in (word, word[1:])
+
+
+def _is_place(word: str) -> bool:
+    """City Hall's `0` does not count, since prose has it too."""
+    return word != "0" and bool(read_place(word))
 
 
 def _is_of_the_game(word: str, rules: RuleSet) -> bool:
