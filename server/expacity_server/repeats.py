@@ -13,7 +13,8 @@ from .store.tables import SealedAnswer
 def once(tx: Transaction, request: bytes, work: Callable[[], bytes]) -> bytes:
     """What `work` gives, or gave the first time. A racing twin waits here for the first.
 
-    `request` must hold something that others cannot guess. If `work` raises, take this back too.
+    `request` must hold something that others cannot guess. Call this inside a savepoint, so that
+    a `work` that raises leaves no empty answer behind.
     """
     digest = hashlib.sha256(b"name " + request).hexdigest()
     if first := tx.insert_new(SealedAnswer, digest=digest, created_at=tx.now):
@@ -27,6 +28,6 @@ def once(tx: Transaction, request: bytes, work: Callable[[], bytes]) -> bytes:
 
 
 def _pad(data: bytes, request: bytes, row: SealedAnswer) -> bytes:
-    """Seals, and unseals. Each pad is used for one answer only."""
+    """XOR with a key stream, so it both seals and unseals. No two answers share a stream."""
     pad = hashlib.shake_256(f"pad {row.created_at:.6f} ".encode() + request).digest(len(data))
     return bytes(one ^ other for one, other in zip(data, pad, strict=True))

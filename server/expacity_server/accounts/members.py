@@ -85,7 +85,10 @@ def _by_address(tx: Transaction) -> dict[str, Player]:
 
 
 def _has_never_heard_of_us(tx: Transaction, player: Player) -> bool:
-    """So a welcome that was forgotten can be sent later. Older mail may have been pruned."""
+    """Whether a member can still be sent the welcome that an earlier import left out.
+
+    Only a recent one can, since an older member's mail may have been pruned.
+    """
     traces = (tx.get(model, player_id=player.id) for model in (StoredNotice, Token, Seat))
     return tx.now - player.created_at < LATE_WELCOME and not any(traces)
 

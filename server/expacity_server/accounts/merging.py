@@ -24,7 +24,9 @@ _REFERENCES = (
     (StoredNotice, "other_id"),
     (Token, "player_id"),
 )
-"""Other addresses and own hooks are not among them: someone else may have set those."""
+"""The columns that pass to the account that is kept. Aliases and own hooks do not, since whoever
+signed up with another's address could have set them.
+"""
 
 
 def merge(tx: Transaction, gone: Player, kept: Player) -> None:

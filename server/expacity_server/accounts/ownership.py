@@ -136,7 +136,10 @@ def _send_held(tx: Transaction, player: Player) -> None:
 
 
 def _mail_shared_code(tx: Transaction, address: str, claimant: Player) -> None:
-    """One code for all who claim an address. It is a guest's, so none of them can void it."""
+    """Past an address's limit on codes, mail one that serves any account that claims it.
+
+    It is issued to a guest's row for the address, so no claimant can void it by claiming anew.
+    """
     if not limits.overrun(tx, limits.SHARED_CONFIRMATIONS, address):
         guest = players.invitee(tx, address, claimant)
         tx.update(guest, pending_email=address)

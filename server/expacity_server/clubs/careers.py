@@ -77,6 +77,8 @@ def career(tx: Transaction, name: str, viewer: Player | None) -> CareerDoc:
 
 
 class _Tallies:
+    """For each rival, how often the player finished ahead, level and behind."""
+
     def __init__(self) -> None:
         self._counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
 
@@ -109,7 +111,7 @@ def _shows(game: Game, seats: Sequence[Seat], viewer: Player | None) -> bool:
 
 
 def _names(tx: Transaction, player: Player) -> dict[int, str]:
-    """Of all who began a game with this player."""
+    """The present names, by id, of all who began a game with this player."""
     shared = col(Seat.game_id).in_(select(Seat.game_id).filter_by(began_by=player.id))
     rivals = tx.select(Player, col(Player.id).in_(select(Seat.began_by).where(shared)))
     return {rival.id: rival.name for rival in rivals}

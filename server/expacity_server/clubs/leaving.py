@@ -14,7 +14,10 @@ from .season import Season
 
 
 def resign(season: Season, player: Player, held: Match | None = None) -> Phrase:
-    """Resign each of the league's games that still runs. The caller may go on with one, `held`."""
+    """Resign each of the league's games that still runs.
+
+    `held` is one that the caller has loaded. It is used as it is, so that it does not go stale.
+    """
     if season.league.status == "waiting":
         why = Phrase("{league} has not started; decline to leave it", league=season.id)
         raise Conflict("league-waiting", why)

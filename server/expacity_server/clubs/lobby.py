@@ -129,7 +129,7 @@ def start_without_the_rest(season: Season, organiser: Player) -> None:
 
 
 def cancel(season: Season, organiser: Player) -> None:
-    """Once games run, their results are the players' own."""
+    """Only before the start: an organiser must not wipe out the players' results."""
     season.require_organiser(organiser)
     if season.league.status != "cancelled":
         season.require("waiting")
@@ -192,7 +192,7 @@ def _enter(season: Season, member: Member, player: Player, entropy: str | None) 
 
 
 def _review(season: Season) -> None:
-    """The last answer decides."""
+    """Once all have answered, start the league, or call it off if too few have joined."""
     if season.awaited:
         return
     if len(season.joined) < MIN_SEATS:

@@ -78,7 +78,7 @@ def as_csv(season: Season) -> bytes:
 
 
 def _share(result: Result, table: Sequence[Result]) -> Fraction:
-    """Of the winner's score. Where that is not above zero, only a winner has any."""
+    """A score as a fraction of the winner's. If that is 0 or less, winners get 1 and others 0."""
     if result.seat.forfeited:
         return Fraction(0)
     best = min(table, key=lambda each: each.place).score

@@ -84,7 +84,10 @@ def _offer(vacant: Sequence[tuple[Match, Seat]], organiser: Player, who: str) ->
 
 
 def _vacancy(game: Game, seat: Seat, now: float) -> Vacancy | None:
-    """Where a late turn is waited for, one that takes the time of three counts as three missed."""
+    """Why the organiser may fill this seat, if they may.
+
+    In a game with no timeouts, a turn that takes the time of three counts as three missed.
+    """
     if game.status != "running":
         return None
     if seat.bot:
@@ -176,7 +179,7 @@ def _let_bot_stand_in(match: Match, seat: Seat) -> Phrase:
 
 
 def _withdrawn(offers: dict[str, list[str]], standing: Sequence[Seat]) -> list[Text]:
-    """Tells of those earlier offers, by whom they were to, that no longer stand."""
+    """A sentence for each earlier offer that has ended. `offers` has the games by substitute."""
     now = {seat.game_id: seat.invited_as for seat in standing}
     gone = {who: [game for game in games if now[game] != who] for who, games in offers.items()}
     return [

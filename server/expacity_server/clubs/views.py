@@ -12,6 +12,7 @@ from expacity_engine.club_documents import (
     MemberDoc,
     ResultDoc,
 )
+from expacity_engine.deal import MIN_SEATS
 from expacity_engine.rulebook import rules_from_data
 
 from ..games import invitations, results
@@ -41,7 +42,7 @@ def look(season: Season, viewer: Player | None) -> LeagueDoc:
         **_listed(league, season.member_of(viewer), viewer),
         "notes": [],
         "organiser": tx.one(Player, id=league.organiser_id).name if league.organiser_id else None,
-        "table": min(league.table_size, max(count, 2)),
+        "table": min(league.table_size, max(count, MIN_SEATS)),
         "turns": rules.turns,
         "options": {
             "turn_time": write_duration(league.turn_time),

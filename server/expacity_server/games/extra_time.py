@@ -39,7 +39,10 @@ def bridge(tx: Transaction, gap: Gap) -> None:
 
 
 def _bridge_turns(tx: Transaction, gap: Gap) -> None:
-    """One statement moves all plain clocks. A timeout that was called before the gap stands."""
+    """One statement moves most clocks. A timeout that was called before the gap stands.
+
+    Those with quiet hours, a vacation, an open `keep` or a start inside the gap go one by one.
+    """
     running = col(Game.status) == "running", col(Game.clock_runs), col(Game.bot_at).is_(None)
     has_calendar = (col(Player.quiet) != "off") | (
         col(Player.vacation_until) > min(gap.start, gap.end)
@@ -65,6 +68,7 @@ def _bridge_turn(tx: Transaction, game: Game, gap: Gap) -> None:
     # The clock of a game that cannot be read runs on, even if its mover's account is erased.
     calendar = Calendar.of(tx.one(Player, id=seat.player_id)) if seat.player_id else EVERY_HOUR
     deadline = gap.carry_end(game.deadline, game.turn_time, calendar)
+    # A clock that began inside the gap has lost only a part of it, and so has its reminder.
     not_lost = gap.carry(game.deadline, calendar) - deadline
     remind_at = game.remind_at and gap.carry(game.remind_at, calendar) - not_lost
     keep_by = game.keep_by and gap.carry_end(game.keep_by, KEEP_TIME)

@@ -21,7 +21,7 @@ class Gap:
         return self.end - self.start
 
     def carry(self, moment: float, calendar: Calendar) -> float:
-        """Where a moment comes to lie."""
+        """The new time of something that was due at `moment`, with as long to go as it had."""
         if self.seconds > 0:  # A vacation may have begun at any time since, so it is left out.
             return calendar.carry(moment, self.start, self.end)
         return calendar.carry(moment, calendar.back(self.start), calendar.back(self.end))

@@ -28,7 +28,10 @@ def send(match: Match, seat: Seat, invitee: Player) -> None:
 
 
 def sent_by(match: Match, player: Player | None) -> dict[int, InvitedDoc]:
-    """By seat: all of them for a waiting game's creator, or one's own that is on offer."""
+    """The invitations that this player may know of, by seat.
+
+    A waiting game's creator gets every seat. Anyone else gets their own, if they have offered it.
+    """
     if not (player and (own := match.seat_of(player))):
         return {}
     is_host = own.number == 0 and match.table.status == "waiting"

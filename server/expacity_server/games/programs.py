@@ -13,7 +13,10 @@ _MOST_NAMED = 5
 
 
 def mark_seats(tx: Transaction, player: Player) -> None:
-    """For an account that is about to be a program. Its games show that for good."""
+    """Mark the unfinished games of an account that becomes a program, or refuse if any is rated.
+
+    The marks stay if it stops being one.
+    """
     if rated := _rated(tx, player):
         why = Phrase(
             "a program plays no rated game, and {name} is in {games}; finish or leave that first,"

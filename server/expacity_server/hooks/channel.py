@@ -29,7 +29,7 @@ GIVE_UP_AFTER = DAY
 FEWEST_TRIES = 10
 """So that a server which was off for a day does not give its hooks up at their next failure."""
 LONGEST_PAUSE = HOUR
-"""Of our own choosing. A service can ask for up to `GIVE_UP_AFTER`."""
+"""The cap on our own back-off. A service's `Retry-After` can ask for up to `GIVE_UP_AFTER`."""
 
 _NO_ANSWER = Phrase("its server did not answer")
 _MOST_READ = 2000
@@ -51,7 +51,7 @@ class Draft:
     until: float = 0
 
     def present(self) -> float:
-        """By the host's clock, which can only be read in a transaction."""
+        """The time now by the host's clock, which `send` has no transaction to read from."""
         return self.now + time.monotonic() - self.drafted
 
 
@@ -72,7 +72,7 @@ class HookChannel(Channel[Draft]):
         return Draft(hook, word(tx, parcel.head, parcel.player), tx.now, time.monotonic())
 
     def send(self, draft: Draft) -> None:
-        """What a hook has answered holds for its other posts in the batch."""
+        """Once a hook has failed or asked for a pause, the batch's other posts to it wait."""
         earlier = self._tried.get(draft.hook.id)
         if earlier and (earlier.trouble or earlier.until):
             raise Postponed(earlier.until)

@@ -73,7 +73,7 @@ def add(scope: Scope, wanted: NewHook) -> HookDoc:
     tx, url = scope.tx, urls.read(scope.tx.settings, wanted.kind, wanted.url)
     limits.spend(tx, limits.HOOK_CHANGES, scope.player.id)
     if scope.is_own:
-        tx.one(Player, id=scope.player.id, lock=True)  # As a game or a league is, for the count.
+        tx.one(Player, id=scope.player.id, lock=True)  # Or racing requests could pass the limit.
     known, most = scope.hooks(), MOST_OWN if scope.is_own else MOST_FOR_A_ROOM
     if hook := next((it for it in known if (it.kind, it.url) == (wanted.kind, url)), None):
         hook = _switched_on(tx, hook)
@@ -117,7 +117,10 @@ def remove(scope: Scope, hook_id: str) -> Phrase:
 
 
 def release(tx: Transaction, hook: Hook) -> None:
-    """Let the posts that wait for a hook that is no more be dropped now. A clock may await one."""
+    """Make a removed or switched-off hook's posts due, so that the sender drops them now.
+
+    A turn's clock may be waiting for one of them.
+    """
     tx.update_all(Delivery, *queued_for(hook), send_at=tx.now)
 
 

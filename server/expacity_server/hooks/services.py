@@ -39,7 +39,7 @@ class Request(NamedTuple):
 
 class Service(ABC):
     host: ClassVar[str | None] = None
-    """Its own, where a hook's URL must have the `path`. A host's other servers may differ."""
+    """The service's public host. Only a URL there must match `path`; a self-hosted one need not."""
     path: ClassVar[str] = ".*"
     example: ClassVar[str] = ""
     options: ClassVar[tuple[str, ...] | None] = ()

@@ -83,7 +83,10 @@ def _put_off(tx: Transaction, game: str, seconds: float, **changes: int) -> None
 def _assessed(
     host: Host, game: str, bodies: Sequence[str], stopping: threading.Event
 ) -> list[Finding] | None:
-    """None if the worker stops first. Files stand in for pipes, so that nothing has to be read."""
+    """Run the review's process on a log. None if the worker stops first.
+
+    It writes to files, since a pipe that is not read meanwhile would fill up and block it.
+    """
     with TemporaryFile() as log, TemporaryFile() as found, TemporaryFile() as errors:
         log.write("\n".join(bodies).encode())
         log.seek(0)
@@ -92,7 +95,7 @@ def _assessed(
             COMMAND, stdin=log, stdout=found, stderr=errors, start_new_session=True
         )
         try:
-            if not _outlasts(host, game, process, stopping):
+            if not _wait_for(host, game, process, stopping):
                 return None
         finally:
             process.kill()
@@ -106,10 +109,10 @@ def _assessed(
         return findings
 
 
-def _outlasts(
+def _wait_for(
     host: Host, game: str, process: subprocess.Popen[bytes], stopping: threading.Event
 ) -> bool:
-    """Wait for the process, and hold the lease. False if the worker stops first."""
+    """Renew the lease until the process ends. False if the worker stops first."""
     renewed = host.clock()
     for _ in range(round(LONGEST / _LOOK_EVERY)):
         with suppress(subprocess.TimeoutExpired):

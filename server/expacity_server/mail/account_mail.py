@@ -157,7 +157,7 @@ def hook_off(scene: Scene, notice: kinds.HookOff, _: None) -> Iterator[Block]:
         yield from [samples.MAIL_ON] if scene.takes_replies else []
     if scene.has_pages:
         yield Links([Link(Phrase("See the hooks"), f"{scene.settings.public_url}{page}#hooks")])
-    yield Sample(instructions.IN_A_SHELL, f"expacity hooks{flag}")
+    yield Sample(IN_A_SHELL, f"expacity hooks{flag}")
 
 
 def pace(options: OptionsDoc) -> Paragraph:

@@ -304,5 +304,5 @@ def _raw_name(scene: Scene, name: str) -> Text:
 
 
 def _name(name: str) -> Text:
-    """A bounce repeats our subject, and must not seem to say more for a name in it."""
+    """A bounce repeats our subject, and a name such as "Failure" would change how we read it."""
     return SOMEONE if sounds_like_trouble(name) else name

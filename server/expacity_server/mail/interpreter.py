@@ -71,7 +71,7 @@ def _words_of(language: Language) -> re.Pattern[str]:
 
 
 def _whole_line(first: re.Match[str], language: Language) -> str | None:
-    """For the words whose whole line is theirs."""
+    """A line whose first word takes all the rest, such as `say` or `set`. None for any other."""
     bullet, typed, gap, rest = first.groups()
     word = language.read_word(typed) or typed.lower()
     if word == "set" and not re.search("[;,]", rest):
@@ -86,7 +86,7 @@ def _whole_line(first: re.Match[str], language: Language) -> str | None:
 
 
 def _joint(word: str, language: Language) -> str:
-    """Between names, which stay as they are."""
+    """Of the words in a list of names, only `and` and `with` are put into English."""
     english = language.read_setting(word)
     return english if english in ("and", "with") else word
 
@@ -98,6 +98,7 @@ def _is_idiom(line: str, language: Language) -> bool:
 
 
 def _part(part: str, language: Language, ids: frozenset[str]) -> str:
+    """The text between two separators. Signs around it and a list's number stay as they are."""
     dressed = _DRESSED.fullmatch(part)
     before, phrase, after = dressed.groups() if dressed else ("", part, "")
     english = _phrase(phrase, language, ids)
@@ -109,7 +110,7 @@ def _part(part: str, language: Language, ids: frozenset[str]) -> str:
 
 
 def _phrase(phrase: str, language: Language, ids: frozenset[str]) -> str:
-    """A word counts only with what may follow it, since a sentence may start alike."""
+    """A mail word is changed only if its arguments fit, since prose may start with it too."""
     typed, _, rest = phrase.partition(" ")
     word = language.read_word(typed) or typed.lower()
     if word not in WORD_USAGE or word in (*USAGE, DONE) or phrase.lower() in ids:

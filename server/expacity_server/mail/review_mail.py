@@ -19,7 +19,7 @@ def made(scene: Scene, *_: object) -> Iterator[Block]:
 
 
 def offer(scene: Scene) -> Iterator[Block]:
-    """In the result."""
+    """How to ask for the review, as the mail with a game's result says it."""
     if scene.takes_replies:
         yield samples.REVIEW
     yield from _link(scene)

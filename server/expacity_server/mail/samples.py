@@ -20,7 +20,7 @@ NEXT_BY_REPLY = Phrase("Write your orders at the top of a reply. Next")
 
 YOUR_MOVE = Phrase("Your move")
 HEADINGS = (YOUR_MOVE, position.YOUR_HAND, position.YOUR_CONTRACTS)
-"""Those that stand near a suggestion."""
+"""The headings near a turn mail's suggestion, by which the inbox knows a quoted one."""
 
 JOIN = Sample(
     Phrase("To accept, reply"), Typed("join"), Phrase("A plain 'yes' will do."), is_prominent=True

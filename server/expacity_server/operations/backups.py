@@ -48,7 +48,7 @@ def restore(
 ) -> Path | None:
     """Make a backup the host's database. Gives where a replaced SQLite file was put.
 
-    The backup's pulse is as old as the backup, so the next worker gives the time since then back.
+    Its heartbeat is as old as the backup, so the next worker gives the time since then back.
     """
     require_sqlite()
     _require_backup(file)

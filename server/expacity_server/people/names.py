@@ -20,7 +20,7 @@ BY_LINK = "by:link"
 _RESERVED = {ANYONE, "bot", "you", "nobody", "expacity"}
 _SIGNS = " ._-'’"
 _SHAPE = re.compile(r"(?=L)(Lm{0,4}|s)+")
-"""Of letters or digits, the marks that each carries, and signs."""
+"""Matches a name as `_sort_of` spells it: L a letter or digit, m a combining mark, s a sign."""
 _UNSEEN = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
@@ -29,7 +29,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "’": "'"}
 )
-"""Those that Unicode does not take apart."""
+"""Letters that Unicode does not decompose into a plain one and an accent."""
 
 
 def key(name: str) -> str:
@@ -39,7 +39,11 @@ def key(name: str) -> str:
 
 
 def exact_key(name: str) -> str:
-    """With the accents. Of two older names that differ only in those, one is stored under this."""
+    """Like `key`, but with the accents.
+
+    A database from before schema 0004 can hold two names that differ only in those, and one of
+    them is then stored under this key.
+    """
     return unicodedata.normalize("NFKC", name).casefold()
 
 

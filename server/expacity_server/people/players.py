@@ -71,8 +71,8 @@ def find(tx: Transaction, who: str) -> Player | None:
 def invitee(tx: Transaction, who: str, by: Player, instead_of: int | None = None) -> Player:
     """The player to invite. An address that is new here gets a guest's account.
 
-    If it corrects that of the guest whom it comes `instead_of`, it takes over their name.
-    A guest is written to in the language of whoever invites them.
+    `instead_of` is the id of whoever was invited before. If that is a guest whose address this one
+    corrects, the new guest takes over their name. A guest gets the language of whoever invites.
     """
     player = find(tx, who) or _new_guest(tx, who, instead_of)
     if is_guest(player):

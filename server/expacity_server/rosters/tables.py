@@ -51,7 +51,10 @@ def read(table: Table) -> Roster:
 
 
 def header_row(table: Table) -> int:
-    """Its number, or 0. One telling word is enough only above the first address."""
+    """The number of the row that names most columns, or 0.
+
+    Below the first address, it must name at least two, and more than any row above.
+    """
     best, most, least = 0, 0, 1
     for number, row in list(table.items())[:HEADER_WITHIN]:
         if any(map(cells.is_address, row)):
