@@ -77,6 +77,9 @@ IDIOM = re.compile(
 )
 """A sentence that only starts like `say`, `talk` or `note`."""
 
+NEARLY_TALK = _any_of(r"[-*•\s]*((message|msg|chat)\s*:|(sya|tlak|takl|ntoe|noet)\b)\W*\w")
+"""Another word for `say`, or a typo that is no English word. `May` and `Stay` are prose."""
+
 FINISHED = _any_of(r"((and|then|ok|now|i|m|am|all) )*(done|finish(ed)?|pass|stop)")
 """A loose way to say `end`."""
 LENGTH = _any_of(r"\d|\w*$|(for|until|till|from|on|a|one|two|three)\b")

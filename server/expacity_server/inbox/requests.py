@@ -51,7 +51,7 @@ class Request:
 class Asked(NamedTuple):
     requests: list[Request]
     passed_over: list[str]
-    """Lines that start with a word, but were taken for prose or a footer."""
+    """Lines that start with a word, or nearly, but were taken for prose or a footer."""
     has_prose: bool
     guess: str = ""
     """What its prose may ask for, if nothing else does."""
@@ -130,6 +130,8 @@ def _guess(body: Sequence[Line], context: Context) -> str:
 
 def _has_word(line: Line, context: Context) -> bool:
     if any((said.asks and said.word) or said.word == "new" for said in line.said):
+        return True
+    if cues.NEARLY_TALK.match(line.text):
         return True
     is_sign_off = line.is_name or is_pleasantry(line, context)
     return opening_verb(line.text) in WORD_USAGE and not is_sign_off

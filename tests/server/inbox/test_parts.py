@@ -91,6 +91,18 @@ def test_words_below_the_orders_act_until_the_sign_off_and_the_rest_are_named():
     assert reading.passed_over == ["vacation 7d", "Say no to bags"]
 
 
+@pytest.mark.parametrize("line", ["message: hello", "Message: Well played!", "sya hello"])
+def test_what_is_nearly_talk_is_named_and_the_turn_plays(line):
+    reading = read_reply(f"{TURN}\n{line}", None, CONTEXT)
+    assert (reading.requests, reading.passed_over) == (PLAYED, [line])
+
+
+@pytest.mark.parametrize("line", ["May the best win", "Stay safe", "Message received", "Chat soon"])
+def test_prose_that_only_resembles_talk_is_not_named(line):
+    reading = read_reply(f"{TURN}\n{line}", None, CONTEXT)
+    assert (reading.requests, reading.passed_over) == (PLAYED, [])
+
+
 @pytest.mark.parametrize(
     "text",
     [
