@@ -36,6 +36,7 @@ from . import (
 )
 from .routing import blueprint, refusal_screen
 
+# Importing a module is what adds its routes to the blueprint.
 __all__ = [
     "account",
     "careers",

@@ -13,6 +13,7 @@ from ..people.names import key
 from ..refusals import Invalid, concerning
 from ..times import DAY
 from . import cookies
+from .downloads import download
 from .routing import Context, Screen, Visit, form, go_to, page
 
 
@@ -22,9 +23,10 @@ def settings(visit: Visit) -> Screen:
     context: Context = {
         "me": preferences.describe(tx, player),
         "tokens": tokens.listing(tx, player),
+        "hooks": managing.listing(managing.Scope(tx, player)),
+        "zones": zones.to_choose_from(),
     }
-    context["hooks"] = managing.listing(managing.Scope(tx, player))
-    return Screen("settings.html", context | {"zones": zones.to_choose_from()})
+    return Screen("settings.html", context)
 
 
 @form("/settings", settings)
@@ -89,9 +91,8 @@ def revoke(visit: Visit) -> Context | Response:
 
 @page("/settings/export")
 def export_account(visit: Visit) -> Response:
-    download = {"Content-Disposition": 'attachment; filename="expacity-account.json"'}
     document = encode(privacy.export(visit.tx, visit.member))
-    return Response(document, headers=download, content_type="application/json")
+    return download("expacity-account.json", document, "application/json")
 
 
 @form("/settings/erase", settings, once=True)

@@ -17,7 +17,7 @@ from ..refusals import Forbidden
 Name = Literal["session", "games", "forms", "language"]
 
 KEPT_LINKS = 30
-"""One cookie holds them all, so that signing out forgets them all."""
+"""How many fit in the one cookie that holds them, which signing out deletes."""
 
 
 def read(name: Name) -> str:
@@ -54,9 +54,10 @@ def game_links() -> dict[str, str]:
     return dict(pair.partition(":")[::2] for pair in read("games").split("|") if pair)
 
 
-def remember_link(game: str, secret: str) -> None:
-    others = [f"{id_}:{old}" for id_, old in game_links().items() if id_ != game]
-    write("games", "|".join([*others, f"{game}:{secret}"][-KEPT_LINKS:]))
+def remember_link(key: str, secret: str) -> None:
+    """`key` is a game's id, or `league.` and a league's."""
+    others = [f"{other}:{old}" for other, old in game_links().items() if other != key]
+    write("games", "|".join([*others, f"{key}:{secret.strip().lower()}"][-KEPT_LINKS:]))
 
 
 def form_token() -> str:

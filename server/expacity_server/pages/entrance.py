@@ -25,7 +25,7 @@ def home(visit: Visit) -> Screen | Response:
 
 @page("/sign-in")
 def sign_in(visit: Visit) -> Screen:
-    """Also where its own forms come back to, and they say why it was shown."""
+    """Its own forms come back to it, and carry `why` and `then` along."""
     return sign_in_screen(request.values.get("why"), request.values.get("then", ""))
 
 

@@ -16,6 +16,7 @@ from ..people import players
 from ..refusals import concerning
 from ..store.tables import Player
 from . import cookies, previews
+from .downloads import download
 from .entrance import GONE, end_session
 from .links import choice_screen
 from .lists import game_options
@@ -57,9 +58,9 @@ def league(visit: Visit) -> Screen:
         "viewer": viewer,
         "card": previews.of_league(visit.tx, seen),
         "opened": list(cookies.game_links()),
+        "is_guest": bool(viewer and players.is_guest(viewer)),
+        "hooks": None,
     }
-    context["is_guest"] = bool(viewer and players.is_guest(viewer))
-    context["hooks"] = None
     if account and season.is_organiser(account):
         context["hooks"] = managing.listing(managing.Scope.of_league(season, account))
     return Screen("league.html", context)
@@ -67,8 +68,7 @@ def league(visit: Visit) -> Screen:
 
 @page("/leagues/<league>/standings.csv")
 def standings_file(visit: Visit) -> Response:
-    download = {"Content-Disposition": f'attachment; filename="{visit.season.id}.csv"'}
-    return Response(standings.as_csv(visit.season), headers=download, mimetype="text/csv")
+    return download(f"{visit.season.id}.csv", standings.as_csv(visit.season), "text/csv")
 
 
 @form("/leagues/<league>/join", league)
@@ -172,7 +172,7 @@ def _addressee(visit: Visit) -> Player | None:
 
 def _follow(visit: Visit) -> Response:
     league_id = visit.path["league"].lower()
-    cookies.remember_link(f"league.{league_id}", visit.path["secret"].strip().lower())
+    cookies.remember_link(f"league.{league_id}", visit.path["secret"])
     return go_to("league", league=league_id)
 
 

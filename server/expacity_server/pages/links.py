@@ -137,12 +137,16 @@ def choice_screen(invitee: Player, take: str | None, switch: str) -> Screen:
 
 def _follow(visit: Visit) -> Response:
     game = visit.path["game"].lower()
-    cookies.remember_link(game, visit.path["secret"].strip().lower())
+    cookies.remember_link(game, visit.path["secret"])
     return _onward(visit)
 
 
 def _onward(visit: Visit) -> Response:
-    """The value is no word of a reply, which a link that a mail program breaks could end in."""
+    """To the game, or to its review.
+
+    The link says `verdict` because a mail program may wrap it, and a last piece that read `review`
+    would count as that word in a reply.
+    """
     to = "review" if request.args.get("to") == "verdict" else "game"
     return go_to(to, game=visit.path["game"].lower())
 

@@ -24,13 +24,17 @@ _OPTIONS = ("on_timeout", "height_cap", "entropy", "rules")
 def games(visit: Visit) -> Screen:
     which = Which.from_text({k: v for k, v in request.args.items() if k in Which.model_fields})
     found = listing.games(visit.tx, visit.member, which.scope, which.page, unplayed=False)
-    has_more = len(found) == listing.PAGE
-    context = {"games": found, "which": which, "has_more": has_more, "no_code": visit.no_code}
-    context["invited_to"] = invited_to(visit.tx, visit.member)
-    context["claims"] = [
-        each.name for each in ownership.claims_on(visit.tx, visit.member)[:_CLAIMS_SHOWN]
-    ]
-    return Screen("games.html", context | {"bounce": why_marked(visit.member, visit.language)})
+    claims = ownership.claims_on(visit.tx, visit.member)[:_CLAIMS_SHOWN]
+    context = {
+        "games": found,
+        "which": which,
+        "has_more": len(found) == listing.PAGE,
+        "no_code": visit.no_code,
+        "invited_to": invited_to(visit.tx, visit.member),
+        "claims": [each.name for each in claims],
+        "bounce": why_marked(visit.member, visit.language),
+    }
+    return Screen("games.html", context)
 
 
 @form("/games/claim", games, once=True)

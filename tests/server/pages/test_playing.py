@@ -3,6 +3,7 @@
 import pytest
 
 from expacity_server.games import creation
+from expacity_server.games.match import Match
 from tests.support.hamlet import HAMLET, pass_turn, turn_at
 from tests.support.tabs import Tab
 
@@ -185,6 +186,20 @@ def test_history_steps_through_turns_and_plots_each_score(club, game, tab):
     assert {tab.open(f"/games/{game}/history?turn={bad}").status for bad in ("9", "-1", "x")} == {
         422
     }
+
+
+def test_history_reads_the_whole_log_once(club, game, tab, monkeypatch):
+    for _ in range(2):
+        pass_turn(club, game)
+    starts, entries = [], Match.entries
+
+    def counted(match, after=0):
+        starts.append(after)
+        return entries(match, after)
+
+    monkeypatch.setattr(Match, "entries", counted)
+    assert tab.open(f"/games/{game}/history?turn=1").status == 200
+    assert starts.count(0) == 1
 
 
 def test_history_names_whoever_acted_in_another_players_turn(club, game, tab):
