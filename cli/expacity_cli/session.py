@@ -72,10 +72,17 @@ class Session:
         warn_of_bounce(answer)
         return answer
 
+    @cached_property
+    def own_games(self) -> GamesDoc:
+        """The player's games, fetched once, to settle which of them a command means."""
+        answer: GamesDoc = self.api.get("/games")
+        return answer
+
     def path(self, *kinds: Fits, lack: Phrase = NO_GAME) -> str:
         """The route of the game that is meant: `--game`, or the only one of the first kind held."""
         if self.game is None:
-            self.game = _only(self.games()["games"], kinds or LIVELIEST, lack)
+            warn_of_bounce(self.own_games)
+            self.game = _only(self.own_games["games"], kinds or LIVELIEST, lack)
         game = self.game.strip().lower()
         if not re.fullmatch(r"[a-z0-9-]{1,80}", game):
             raise Failure(

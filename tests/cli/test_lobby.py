@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_new_prints_only_the_id_and_passes_every_option(shell, club, wire):
     ann = club.member("ann")
     options = "--turn-time 12h --on-timeout wait --height-cap city --no-advice --public"
@@ -53,3 +56,12 @@ def test_an_invitation_is_named_by_argument_or_option(shell, club, wire):
     games = [ann.ok("POST", "/games", invite=["bob"])["id"] for _ in range(4)]
     for game, line in zip(games, ["join {}", "join --game {}", "-g {} join"], strict=False):
         assert shell(f"{line.format(game)} --json", bob).json["id"] == game
+
+
+@pytest.mark.parametrize("command", ["join", "decline"])
+def test_the_one_invitation_is_found_in_one_request(shell, club, wire, command):
+    bob = club.member("bob")
+    game = club.member("ann").ok("POST", "/games", invite=["bob"])["id"]
+    shell(command, bob)
+    asked = [request["PATH_INFO"] for request in wire.requests]
+    assert asked == ["/api/v1/games", f"/api/v1/games/{game}/{command}"]

@@ -18,7 +18,7 @@ from . import options
 from .options import Entropy, entropy
 
 if TYPE_CHECKING:
-    from expacity_engine.api_documents import DoneDoc, GamesDoc, ViewDoc
+    from expacity_engine.api_documents import DoneDoc, ViewDoc
 
 
 _QUOTE_NAMES = Phrase("Put quotes around a name with a space.")
@@ -150,8 +150,7 @@ def start(ctx: typer.Context) -> None:
 
 def _league_meant(session: Session, game: str | None) -> str | None:
     """The league that is named, or with no name, the one invitation if it is a league's."""
-    typed = game or session.game
-    listed: GamesDoc = session.api.get("/games")
+    typed, listed = game or session.game, session.own_games
     leagues = [league["id"] for league in listed.get("invited_to", [])]
     if typed:
         return typed.lower() if typed.lower() in leagues else None
