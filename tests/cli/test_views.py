@@ -8,6 +8,7 @@ import pytest
 
 from expacity_cli import terminal
 from expacity_server.games import ids
+from tests.server.operations.tools import sql
 from tests.support.hamlet import HAMLET, pass_turn
 from tests.support.processes import EXPACITY, free_port
 
@@ -206,3 +207,9 @@ def test_a_finished_game_promises_no_later_turn(shell, club, game, mover):
     club.finish(game)
     assert shell("hint", mover, status=1).err == "the game is finished\n"
     assert "The game is over" in shell("legal", mover).err
+
+
+def test_a_mail_servers_answer_cannot_steer_the_hosts_terminal(shell, club, game, monkeypatch):
+    monkeypatch.setenv("EXPACITY_DATABASE_URL", club.host.settings.database_url)
+    sql(club.host, "UPDATE delivery SET error = :error", error="451 \x1b[2Jlater")
+    assert "451 ?[2Jlater" in shell("admin outbox").out

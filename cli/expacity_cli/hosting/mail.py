@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from .. import terminal
 from .opening import admin, opened_host
 
 
@@ -14,7 +15,7 @@ def outbox() -> None:
 
     with opened_host() as host, host.read() as tx:
         lines = list(report(tx))
-    print(*lines, sep="\n")
+    terminal.say(*lines)
 
 
 @admin.command()
@@ -32,9 +33,9 @@ def unmark(
         found = marks.marked(tx) if everyone else named.values()
         cleared = [(player.email, marks.clear(tx, player)) for player in found]
     for address, turns in cleared:
-        print(f"{address} gets news again. Turns announced anew: {turns}.")
+        terminal.say(f"{address} gets news again. Turns announced anew: {turns}.")
     if not cleared:
-        print("No address is marked.")
+        terminal.say("No address is marked.")
 
 
 @admin.command("check-mail")
@@ -45,6 +46,6 @@ def check_mail(address: str) -> None:
     is_fine = True
     with opened_host() as host:
         for finding in checking.check_mail(host, address):
-            print(finding, flush=True)
+            terminal.say(*str(finding).split("\n"))
             is_fine &= finding.is_fine
     raise typer.Exit(0 if is_fine else 1)
