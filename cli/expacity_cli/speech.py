@@ -1,11 +1,15 @@
 """Which language the shell speaks, and what it tells the server of that.
 
-`EXPACITY_LANGUAGE` comes first. Then comes the account's, as the server's answers name it; the one
-that was remembered; and the locale's.
+In order of precedence: `EXPACITY_LANGUAGE`; the account's language, which each of the server's
+answers names; the one remembered in `client.json`; the locale's.
 """
 
+from __future__ import annotations
+
 import os
+from collections.abc import Collection
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from expacity_engine.errors import excerpt
 from expacity_engine.languages import codes, every_language, find_language, named_language
@@ -14,15 +18,23 @@ from expacity_engine.phrase import ENGLISH, Language, Phrase
 from . import logins, terminal
 from .failures import Failure, WrongUsage
 
+if TYPE_CHECKING:
+    from expacity_engine.documents import PositionDoc
+
 _LOCALE = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 
 _insisted: Language | None = None
+"""Overrides the account's language."""
 _preferred: Language | None = None
+"""Holds until the server names the account's language."""
+_card_ids: Collection[str] = ()
+"""Of the game that is being shown."""
 
 
 def begin() -> None:
-    """At the start of each command."""
-    global _insisted, _preferred
+    """Choose the language at the start of a command."""
+    global _insisted, _preferred, _card_ids
+    _card_ids = ()
     wanted = os.environ.get("EXPACITY_LANGUAGE", "").strip()
     _insisted = named_language(wanted) if wanted else None
     _preferred = _insisted or find_language(logins.remembered_language()) or _of_the_locale()
@@ -45,13 +57,31 @@ def headers() -> dict[str, str]:
 def follow_account(code: str | None) -> None:
     """Speak as the server does, so that no screen has two languages.
 
-    If the stored login's was changed on the page, commands that need no server follow too.
+    A stored login's language is remembered, so that commands which need no server follow a change
+    that was made on the page.
     """
     if not _insisted and (language := find_language(code)):
-        terminal.language = language
+        terminal.language = language.beside(_card_ids)
         if language is not (_preferred or ENGLISH) and not os.environ.get("EXPACITY_TOKEN"):
             with suppress(Failure, OSError):  # The command itself has worked.
                 logins.remember_language(language.code)
+
+
+def follow_game(view: PositionDoc) -> None:
+    """`follow_cards`, for the ids in a view: every modifier, and the contracts that it shows."""
+    ids = [*view["modifiers"], *(card for player in view["players"] for card in player["claimed"])]
+    if you := view["you"]:
+        ids += [*you["offer"], *(card["id"] for card in you["contracts"])]
+    follow_cards(ids)
+
+
+def follow_cards(ids: Collection[str]) -> None:
+    """From now on, show no card under a translated name that spells one of this game's ids."""
+    global _card_ids
+    _card_ids = ids
+    # The present language may be narrowed for another game, so start from the whole one.
+    whole = find_language(terminal.language.code) or terminal.language
+    terminal.language = whole.beside(ids)
 
 
 def remember(code: str | None) -> None:

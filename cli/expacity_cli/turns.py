@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from expacity_engine.phrase import Joined
 
-from . import reports, terminal
+from . import reports, speech, terminal
 from .failures import Failure
 from .session import Session
 
@@ -41,9 +41,11 @@ def send(
         if "applied" not in failure.problem:
             raise
         if (played := what_stands(failure)) and not (session.json or dry_run or is_quiet):
+            speech.follow_game(played["view"])
             terminal.say(*reports.played(played))
         stand = reports.how_many_stand(0 if dry_run else failure.problem["applied"])
         raise Failure(Joined("\n", [failure.phrase, stand]), failure.problem) from None
+    speech.follow_game(answer["view"])
     return answer
 
 

@@ -1,14 +1,18 @@
 """The shell in Hungarian, and how it comes to speak it."""
 
 import json
+import re
 import shlex
 
 import pytest
 
 from expacity_cli import logins, terminal
+from expacity_cli.commands import review
 from expacity_cli.failures import Failure
 from expacity_cli.main import COMMANDS, IN_ENGLISH
 from expacity_cli.prompt import words
+from expacity_server.jobs import reviewing
+from tests.support.hamlet import TWO_SCHOOLS
 from tests.support.tongues import HUNGARIAN, english_in, hungarian_in
 
 FOR_PLAYERS = [
@@ -189,3 +193,28 @@ def test_what_a_newcomer_tries_is_answered_in_words_that_they_can_type(
 ):
     done = shell(line, mover, status)
     assert said in done.out + done.err
+
+
+def test_a_card_goes_by_its_id_where_its_name_would_mean_another(
+    shell, club, wire, tmp_path, monkeypatch
+):
+    game = club.game("ann", "bob", rules=TWO_SCHOOLS)
+    mover = club.mover(game)
+    mover.ok("PATCH", "/me", language="hu")
+    assert "school" in mover.view(game)["you"]["hand"]
+    assert "school" in shell("board", mover).out
+    drawn = shell("play 'zone school N1; take 3; end'", mover).out
+    assert "school" in mover.view(game)["you"]["offer"]
+    assert re.search(r"megtart \d +school", drawn)
+
+    club.finish(game)
+    monkeypatch.setattr(review, "sleep", lambda _: reviewing.make_one(club.host))
+    (record := tmp_path / "game.json").write_text(shell("export", mover).out)
+    assert "lerak school N1" in shell("review --all", mover).out
+    shell("set language hu", mover)
+    assert "lerak school N1" in shell(f"review {record} --all").out
+
+
+@pytest.mark.parametrize("member_id", ["U012AB3BE", "U04XY7KI"])
+def test_an_id_that_ends_in_a_hungarian_word_is_stored_as_typed(shell, waiter, member_id):
+    assert shell(f"set slack {member_id} --json", waiter).json["slack"] == member_id

@@ -13,7 +13,7 @@ from prompt_toolkit.input import DummyInput
 from prompt_toolkit.output import DummyOutput
 
 from expacity_cli.prompt.words import completions
-from tests.support.hamlet import HAMLET, pass_turn
+from tests.support.hamlet import HAMLET, TWO_SCHOOLS, pass_turn
 from tests.support.processes import EXPACITY
 
 
@@ -144,6 +144,25 @@ def test_a_walk_that_begins_in_a_finished_game_goes_on_to_one_that_waits(sit, cl
     club.finish(over)
     done = sit(club.member("ann"), "", command=f"next -g {over}")
     assert done.out.index("The game is over") < done.out.index(f"{waiting} · turn")
+
+
+def test_an_unclear_word_after_a_finished_game_does_not_end_the_walk(sit, club, wire):
+    over, waiting = turn_of_ann(club), turn_of_ann(club)
+    club.finish(over)
+    done = sit(club.member("ann"), "h", "", command=f"next -g {over}")
+    assert done.out.index("that did nothing") < done.out.index(f"{waiting} · turn")
+
+
+def test_the_prompt_names_cards_as_the_game_on_its_screen_does(sit, club, wire):
+    house = turn_of_ann(club, rules=TWO_SCHOOLS)
+    plain = turn_of_ann(club, rules=TWO_SCHOOLS.replace("iskola", "pond"))
+    ann = club.member("ann")
+    ann.ok("PATCH", "/me", language="hu")
+    first, _, second = sit(ann, "legal", "next", "legal").out.partition(f"{plain} · ")
+    assert house in first
+    assert re.search(r"^lerak school \w+ / ", first, re.M)
+    assert re.search(r"^lerak iskola \w+ / ", second, re.M)
+    assert "school" not in second
 
 
 def test_next_says_so_when_nothing_waits(sit, game, waiter):

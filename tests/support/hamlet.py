@@ -29,6 +29,19 @@ contracts = [
 """
 """As short, with real choices in it."""
 
+TWO_SCHOOLS = """
+pieces = { residential = 2, commercial = 0, supply = 6, reserve = 49, hand = 2, goals = 0 }
+modifiers = [
+  { id = "school", tiles = 9, residential = 2, commercial = 0 },
+  { id = "iskola", tiles = 1, residential = 1, commercial = 0 },
+]
+contracts = [
+  { id = "first-home", points = 3, needs = [{ type = "home" }] },
+  { id = "any-roof", points = 3, needs = [{ type = "building" }] },
+]
+"""
+"""`iskola` is a card of its own here, and also the Hungarian name of `school`."""
+
 
 def turn_at(place):
     """A whole turn that lays a tile there."""

@@ -16,7 +16,7 @@ from expacity_engine.wording import position
 from expacity_engine.wording import review as wording
 from expacity_engine.wording.cards import tally
 
-from .. import terminal
+from .. import speech, terminal
 from ..failures import Failure, WrongUsage
 from ..session import LIVELIEST, Session, being, session_of
 from ..terminal import Line, heading, table, wrapped
@@ -73,15 +73,19 @@ def _of_server(session: Session, path: str) -> ReviewDoc:
 
 def _of_record(file: str) -> ReviewDoc:
     from expacity_engine.review.of_record import review_record
+    from expacity_engine.rulebook import rules_from_data
 
     from .records import read_record
 
     content, _ = read_record(file)
+    record = json.loads(content)
+    speech.follow_cards(rules_from_data(record["events"][0]["rules"]).ids)
     terminal.tell(Phrase("The adviser goes through the game. That takes about ten seconds."))
-    return review_record(json.loads(content), terminal.language)
+    return review_record(record, terminal.language)
 
 
 def _titled(view: ViewDoc, made: ReviewDoc, every: bool) -> Iterator[Line]:
+    speech.follow_game(view)
     scores = tally({player["name"]: player["score"] for player in position.ranked(view)})
     yield from wrapped([Joined(" · ", [view["id"], position.result(view), scores])])
     yield from _lines(made, view["you"]["name"] if view["you"] else None, every)

@@ -11,7 +11,7 @@ from expacity_engine.phrase import Joined, Listed, Phrase
 from expacity_engine.wording import clubs, position
 from expacity_engine.wording.cards import remarked
 
-from .. import frames, game_ids, reports, screens, terminal, turns
+from .. import frames, game_ids, reports, screens, speech, terminal, turns
 from ..failures import Failure, NotReached, WrongUsage
 from ..session import Session, league_invitations, my_turn, session_of
 
@@ -71,6 +71,7 @@ def board(
     if compact and full:
         raise WrongUsage(Phrase("Give only one of --compact and --full."))
     view: ViewDoc = session.api.get(session.path(), turn=turn)
+    speech.follow_game(view)
     is_present = bool(view["fingerprint"])
     if compact:
         session.show(view, frames.compact)

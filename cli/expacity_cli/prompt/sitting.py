@@ -10,7 +10,7 @@ from expacity_engine.phrase import Joined, Phrase, Text, Typed
 from expacity_engine.wording import amounts, full_stop, outlook
 from expacity_engine.wording.turns import by_turn, turn_in_brief
 
-from .. import frames, panels, reports, screens, terminal, turns
+from .. import frames, panels, reports, screens, speech, terminal, turns
 from ..api import Api
 from ..commands import orders, talk
 from ..commands.rules import rules_lines
@@ -120,6 +120,7 @@ class Sitting:
 
     def _take(self, view: ViewDoc) -> None:
         self.view = view
+        speech.follow_game(view)
         self.legal: list[str] = self._get("legal")["orders"] if turns.is_my_turn(view) else []
 
     def _own_news(self, since: str) -> Iterator[tuple[Rank, Text]]:

@@ -165,8 +165,9 @@ class Walk:
             raise _Over
         label = terminal.words(Phrase("Enter for the next game"))
         while (line := self.keyboard.read(label)) is None or line.strip():
-            if line and words.split(line, self.sitting.view)[0] == "quit":
-                raise _Over
+            with suppress(Failure):  # The start of several words is not 'quit'.
+                if line and words.split(line, self.sitting.view)[0] == "quit":
+                    raise _Over
             terminal.say(*[Phrase("This game is over, so that did nothing.")] * bool(line))
         return self._open_next()
 

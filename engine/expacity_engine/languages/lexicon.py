@@ -25,7 +25,8 @@ _JOINTS = ("or", "otherwise")
 """What may stand before an order's verb in a plan."""
 _ORDERS_FOLLOW = ("plan", "preview")
 _SETTINGS_FOLLOW = ("set", "vacation")
-_AMOUNT = re.compile(r"(?<=\d)(?=[^\W\d_]+$)")
+_AMOUNT = re.compile(r"(?<!\S)(\d+)(?=[^\W\d_]+$)")
+"""The number in `3d`, but not the last digit of an id such as `U012AB3BE`."""
 
 Kind = Literal["verb", "detail", "name", "filler", "unknown"]
 
@@ -74,7 +75,7 @@ class Lexicon:
         return self._shown(self._cards, card)
 
     def setting(self, text: str) -> str:
-        words = _AMOUNT.sub(" ", text).split(" ")
+        words = _AMOUNT.sub(r"\1 ", text).split(" ")
         shown = [self._shown(self._settings, word) for word in words]
         return text if shown == words else " ".join(shown)
 
@@ -85,7 +86,7 @@ class Lexicon:
         return self._openers.get(_key(word))
 
     def read_setting(self, text: str) -> str:
-        words = _AMOUNT.sub(" ", text).split()
+        words = _AMOUNT.sub(r"\1 ", text).split()
         read = [self._setting_words.get(_key(word), word) for word in words]
         return text if read == words else " ".join(read)
 
