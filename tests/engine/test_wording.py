@@ -121,6 +121,15 @@ def test_a_turn_is_one_sentence_that_names_its_player_once():
     assert str(turns.turn_sentence(turn, "<b>ann</b>")) == f"<b>ann</b> {deeds}"
 
 
+def test_an_order_that_was_undone_after_a_rival_resigned_is_left_out_of_the_brief():
+    moves = ev.Zoned(RIVAL, "residential", "N1", 3), ev.Built(RIVAL, "N1", 1, 2)
+    undos = ev.Undone(RIVAL), ev.Undone(RIVAL)
+    played = [*moves, ev.Took(RIVAL, 2, 0), ev.Resigned(YOU), *undos]
+    log = chain("seed", "", 0, TIME, "player", played)
+    events = history(log, YOU, lambda seat, seq: NAMES[seat], withheld={2, 3})
+    assert str(turns.turn_in_brief(turns.by_turn(events)[0])) == "bob: R N1"
+
+
 def test_a_seat_that_changes_hands_is_told_under_who_played():
     events = told(
         ev.Joined(RIVAL, ""),

@@ -70,11 +70,15 @@ def by_turn(events: Iterable[ToldEvent]) -> list[list[ToldEvent]]:
 
 
 def not_undone(turn: Iterable[ToldEvent]) -> list[ToldEvent]:
-    """One run of `by_turn` without its undos, and without what they took back."""
+    """One run of `by_turn` without its undos, and without what they took back.
+
+    Another seat's resignation can split a turn, so that the undo is in a later run. The order is
+    then known by the nulls that it is told with.
+    """
     standing: list[ToldEvent] = []
     for event in turn:
         standing = standing[:-1] if event["type"] == "undone" else [*standing, event]
-    return standing
+    return [event for event in standing if None not in event.values()]
 
 
 def turn_sentence(turn: Sequence[ToldEvent], name: Text | None = None) -> Phrase:
@@ -135,7 +139,7 @@ def deed(event: ToldEvent) -> Text:
 
 def stand_in(by: str, name: str) -> Phrase | None:
     """Who moved, unless it was the seat's holder in person."""
-    is_own_turn = by == "bot" and name.startswith("bot:")  # No person's does.
+    is_own_turn = by == "bot" and name.startswith("bot:")  # No person's name starts so.
     return None if is_own_turn else _STAND_INS.get(by)
 
 
