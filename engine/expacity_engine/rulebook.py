@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from dataclasses import MISSING, asdict, fields
+from dataclasses import MISSING, fields
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
@@ -124,23 +124,28 @@ def read_rules(toml: str) -> RuleSet:
     return rules
 
 
+def by_field(row: Any) -> dict[str, Any]:
+    """A dataclass's fields by name. `asdict` would copy each value, which takes much longer."""
+    return {name: getattr(row, name) for name in row.__match_args__}
+
+
 def rules_to_data(rules: RuleSet) -> dict[str, Any]:
     """A rule set as the log stores it.
 
     Needs leave out their defaults, so the defaults of `Need` are part of the stored format.
     """
-    blank = asdict(Need())
+    blank = by_field(Need())
     return {
         "name": rules.name,
-        "pieces": asdict(rules.pieces),
-        "modifiers": [asdict(each) for each in rules.modifiers.values()],
-        "goals": [asdict(each) for each in rules.goals.values()],
+        "pieces": by_field(rules.pieces),
+        "modifiers": [by_field(each) for each in rules.modifiers.values()],
+        "goals": [by_field(each) for each in rules.goals.values()],
         "contracts": [
             {
                 "id": each.id,
                 "points": each.points,
                 "needs": [
-                    {key: value for key, value in asdict(need).items() if value != blank[key]}
+                    {key: value for key, value in by_field(need).items() if value != blank[key]}
                     for need in each.needs
                 ],
             }

@@ -1,10 +1,9 @@
 """A seat's `View` as JSON and back, so that a bot gets from a server what the arena gives it."""
 
-from dataclasses import asdict, fields
 from typing import Any, TypedDict, TypeVar
 
 from .city import Site
-from .rulebook import rules_from_data, rules_to_data
+from .rulebook import by_field, rules_from_data, rules_to_data
 from .state import Hand, Player, Table, View
 
 Part = TypeVar("Part", Hand, Player, Table)
@@ -19,10 +18,10 @@ class EngineViewDoc(TypedDict):
 
 
 def view_to_data(seen: View) -> EngineViewDoc:
-    table = {field.name: getattr(seen.table, field.name) for field in fields(Table)}
+    table = by_field(seen.table)
     table["rules"] = rules_to_data(seen.table.rules)
-    table["players"] = [*map(asdict, seen.table.players)]
-    return {"table": table, "seat": seen.seat, "hand": asdict(seen.hand)}
+    table["players"] = [*map(by_field, seen.table.players)]
+    return {"table": table, "seat": seen.seat, "hand": by_field(seen.hand)}
 
 
 def view_from_data(data: EngineViewDoc) -> View:
