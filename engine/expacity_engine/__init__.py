@@ -62,6 +62,7 @@ _HOMES = (
     "referee",
     "message",
 )
+"""The modules in which a public name is looked for: those that load the least come first."""
 
 if not TYPE_CHECKING:
 

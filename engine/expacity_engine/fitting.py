@@ -8,10 +8,10 @@ from .cards import LOTS
 from .city import worth
 from .errors import Illegal
 from .message import play
-from .orders import Build, Claim, Order, Roof
+from .orders import Build, Claim, Order, Roof, draws
 from .phrase import Joined, Phrase
 from .places import Place
-from .plans import MAX_TURNS, Plan, Step, draws
+from .plans import MAX_TURNS, Plan, Step
 from .state import State
 
 MAX_TRIES = 200
@@ -60,7 +60,8 @@ def roof_points(plan: Plan, state: State, seat: int) -> dict[Place, int]:
 def _in_stints(searches: list[Iterator[Try]]) -> Iterator[Try]:
     """The searches take turns, so that a hopeless one starves no other.
 
-    Once one finds a turn, only those before it go on: each turn is better liked than the last.
+    They come in the plan's order of preference. Once one finds a turn, only those before it go on,
+    so the last turn that is found is the one that the player likes best.
     """
     while searches:
         unfinished = []
@@ -85,9 +86,9 @@ class _Search:
     seat: int
     least: Mapping[Place, int]
     has_objected: bool = False
-    """Until then nothing is skipped, since the player is told why the first choice failed."""
+    """Nothing is skipped before the first objection, since that is the one the player is told."""
     reached: set[tuple[str, ...]] = field(default_factory=set)
-    """The same orders in another sequence lead to the same position."""
+    """The sets of orders that were played. In another sequence they lead to the same position."""
 
     def tries(self, steps: list[Step], chosen: list[Order], state: State) -> Iterator[Try]:
         for order in steps[0]:
@@ -134,6 +135,7 @@ def _needs_held(state: State, seat: int) -> int:
 
 
 def _roofs(orders: list[Order], state: State, seat: int) -> dict[Place, int]:
+    """What each roof among the orders would score, in the city as it is at their first draw."""
     table = play(state, seat, orders, dry_run=True).state.table
     places = [order.at for order in orders if isinstance(order, Roof)]
     own = [at for at in places if at in table.city and table.city[at].owner == seat]

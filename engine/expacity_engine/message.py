@@ -7,7 +7,7 @@ from .bots import choose
 from .errors import Illegal
 from .events import Event, Roofed
 from .folding import advance
-from .orders import BEST, End, Keep, Order, Roof, Undo
+from .orders import BEST, End, Keep, Order, Undo, draws
 from .phrase import Phrase
 from .referee import decide, granted
 from .state import State, view
@@ -39,8 +39,9 @@ def play(
     be a way to peek. A dry run stops at the first draw and does not make it. With `autokeep`,
     each draw that the orders do not answer gets `keep best`.
     """
+    # `standing` is the outcome up to the latest draw, which an illegal order falls back to.
     standing, trial = Outcome(state), Outcome(state.copy())
-    no_choice = False
+    no_choice = False  # The latest order drew fewer than two, so a `keep` after it is passed over.
     for index, order in enumerate(orders):
         trial.applied = index + 1
         if no_choice and isinstance(order, Keep):
@@ -55,17 +56,17 @@ def play(
             ran_over = state.table.to_move == seat != trial.state.table.to_move
             standing.error = type(error)(order, _RAN_OVER if ran_over else error.why)
             return standing
-        draws = isinstance(order, Roof | End)
-        if draws and dry_run:
+        is_draw = draws(order)
+        if is_draw and dry_run:
             _extend(trial, [replace(e, drawn=[]) for e in events if isinstance(e, Roofed)])
             break
         _extend(trial, events)
-        no_choice = draws and not trial.state.hands[seat].offer
-        if autokeep and (draws or isinstance(order, Undo)):
+        no_choice = is_draw and not trial.state.hands[seat].offer
+        if autokeep and (is_draw or isinstance(order, Undo)):
             following = orders[index + 1] if index + 1 < len(orders) else None
-            if draws or (following and not isinstance(following, Undo)):
+            if is_draw or (following and not isinstance(following, Undo)):
                 _keep_unasked(trial, seat, following)
-        if draws:
+        if is_draw:
             standing = Outcome(trial.state.copy(), trial.events.copy(), trial.applied)
     return trial
 
@@ -100,6 +101,7 @@ def _extend(trial: Outcome, events: Sequence[Event]) -> None:
 
 
 def _keep_unasked(trial: Outcome, seat: int, following: Order | None) -> None:
+    """Answer a waiting draw with `keep best`, unless the next order answers it."""
     if trial.state.hands[seat].offer and not isinstance(following, Keep):
         _extend(trial, decide(trial.state, seat, _advised(trial.state, seat, Keep())))
 

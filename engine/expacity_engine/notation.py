@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from .cards import RuleSet
 from .errors import Unreadable, excerpt
-from .grammar import MAX_WISHES, USAGE, read_order
+from .grammar import USAGE, read_order
 from .guesses import guesses
 from .loose import choice, strict_forms
 from .orders import Order
@@ -20,7 +20,6 @@ from .phrase import ENGLISH, Language, Phrase, Typed
 __all__ = [
     "MAX_ORDERS",
     "MAX_TEXT",
-    "MAX_WISHES",
     "USAGE",
     "meant_in",
     "no_order_but",
@@ -41,9 +40,13 @@ _NUMBER = r"\(?[0-9]{1,3}(?:[.):]+| ?-| )"
 _BULLET = re.compile(rf"^(?:{_MARKS} ?)?(?:{_NUMBER} ?(?=\w))?")
 _FACE = r"[:=]['o-]?(?:[()\]/]+|[dpo]\b)|\^[_-]?\^|(?<!take)(?<!take )<3"
 _EMOJI = r"(?![👎🙅🚫🛑🔙🔟🧱])[\U0001f300-\U0001faff☹☺☻♀♂♥❤✨⭐✅✔\ufe0f\uf04a]"
-"""Not those that may say no, or how many. The last is Word's smiley."""
+"""Emoji to ignore after an order, less any that could mean "no" or a number of blocks.
+
+U+F04A is the smiley that Word puts in, from a symbol font.
+"""
 _FLOURISH = re.compile(rf"(?:[ .!]|{_FACE}|{_EMOJI})+")
 _WINK = re.compile(r";(?=-?(?:\)|[dp]\b))")
+"""The semicolon of a winking smiley, which must not be taken for the end of an order."""
 
 
 def parse(text: str, rules: RuleSet | None = None, language: Language = ENGLISH) -> list[Order]:

@@ -72,3 +72,8 @@ class Undo:
 
 
 Order = Zone | Build | Take | Roof | Claim | End | Keep | Undo
+
+
+def draws(order: Order) -> bool:
+    """Whether an order may draw cards or tiles, after which nothing can be taken back."""
+    return isinstance(order, (Roof, End))

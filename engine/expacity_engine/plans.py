@@ -13,7 +13,7 @@ from .cards import RuleSet
 from .errors import Unreadable, excerpt
 from .loose import DONE, SITE, cards
 from .notation import USAGE, phrases, read_phrase
-from .orders import End, Order, Roof, Undo, Zone
+from .orders import Order, Undo, Zone, draws
 from .phrase import ENGLISH, Language, Phrase
 from .places import read_place
 
@@ -50,11 +50,6 @@ def write_plan(plan: Plan) -> str:
     """A plan as one line that reads back as it."""
     turns = ("; ".join(" or ".join(map(str, step)) for step in turn) for turn in plan)
     return "; otherwise; ".join(turns)
-
-
-def draws(order: Order) -> bool:
-    """Whether an order may draw, which is where fallbacks end."""
-    return isinstance(order, Roof | End)
 
 
 def _rejoined(said: list[str]) -> list[str]:

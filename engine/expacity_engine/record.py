@@ -4,10 +4,13 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
-from .log import Entry
+from .events import Event
+from .log import Data, Entry, decode
 
 FORMAT = "expacity-record"
 FORMAT_VERSION = 1
+ENVELOPE = ("seq", "time", "by", "link")
+"""The fields that the log adds to an event's own."""
 
 
 class SeatDoc(TypedDict):
@@ -42,3 +45,12 @@ def make_record(game: str, entries: Sequence[Entry], names: Mapping[int, str]) -
         "players": [{"seat": seat, "name": name} for seat, name in names.items()],
         "events": events,
     }
+
+
+def without_envelope(event: Data) -> Data:
+    return {field: value for field, value in event.items() if field not in ENVELOPE}
+
+
+def events_of(record: RecordDoc) -> list[Event]:
+    """A record's events, taken on trust. `verify` checks them."""
+    return [decode(without_envelope(event)) for event in record["events"]]

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from .errors import BadRecord, about, excerpt
-from .log import Actor, Data, canonical, fingerprint, link
+from .log import Data, canonical, fingerprint, link
 from .phrase import Phrase, Text
-from .record import FORMAT, FORMAT_VERSION, RecordDoc
+from .record import ENVELOPE, FORMAT, FORMAT_VERSION, RecordDoc, without_envelope
 from .replay import Replay, is_line
 from .state import Table
+from .told import Actor
 
 __all__ = ["MAX_RECORD", "BadRecord", "Verified", "verify"]
 
@@ -19,9 +20,10 @@ MAX_RECORD = 16_000_000
 """In bytes, or characters of text. The longest game that the rules allow is well under it."""
 
 _MAX_BRACKETS = 200_000
-"""Over ten times the longest game's. Millions of empty lists would fit the size, but not memory."""
+"""Lists and objects: over ten times as many as the longest game has.
 
-ENVELOPE = ("seq", "time", "by", "link")
+Millions of empty lists would be within `MAX_RECORD`, and fill the memory once they were parsed.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +146,7 @@ def _body(event: object, seq: int) -> str:
         raise BadRecord(
             Phrase("its 'by' must be one of {actors}", actors=", ".join(get_args(Actor)))
         )
-    return canonical({field: value for field, value in event.items() if field not in ENVELOPE})
+    return canonical(without_envelope(event))
 
 
 def _bad(seq: int, event: object, fault: Text) -> BadRecord:

@@ -1,7 +1,8 @@
 import pytest
 
 from expacity_engine import Build, Claim, End, Keep, Roof, Take, Undo, Unreadable, Zone, parse
-from expacity_engine.notation import MAX_ORDERS, MAX_TEXT, MAX_WISHES, write
+from expacity_engine.grammar import MAX_WISHES
+from expacity_engine.notation import MAX_ORDERS, MAX_TEXT, write
 from expacity_engine.places import coordinates, place_at, read_place
 from expacity_engine.rulebook import standard_rules
 from tests.support.cities import ids, worded

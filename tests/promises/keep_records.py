@@ -12,9 +12,8 @@ from tempfile import TemporaryDirectory
 from expacity_engine import evolve, legal, view
 from expacity_engine.bots import hints
 from expacity_engine.folding import fold
-from expacity_engine.log import decode
 from expacity_engine.notation import write
-from expacity_engine.verify import ENVELOPE
+from expacity_engine.record import events_of
 from tests.support.club import Club
 from tests.support.leagues import league
 
@@ -103,10 +102,6 @@ def league_game_for_two(club):
     club.member("org").ok("POST", f"{season}/substitute", name="bob", who=club.member("cy").name)
     club.member("cy").ok("POST", f"/games/{game}/join")
     return game
-
-
-def events_of(record):
-    return [decode({k: v for k, v in it.items() if k not in ENVELOPE}) for it in record["events"]]
 
 
 def choices(events):

@@ -11,9 +11,9 @@ from expacity_engine import log, view
 from expacity_engine.documents import describe
 from expacity_engine.events import Undoable, Undone
 from expacity_engine.folding import fold
-from expacity_engine.record import make_record
+from expacity_engine.record import events_of, make_record
 from expacity_engine.verify import verify
-from tests.promises.keep_records import choices, events_of
+from tests.promises.keep_records import choices
 
 RECORDS = sorted(Path(__file__).with_name("records").glob("*/*.record.json"))
 LATEST = [file for file in RECORDS if file.parent == RECORDS[-1].parent]

@@ -8,7 +8,7 @@ from ..log import decode_all
 from .assessing import assess
 
 NICENESS = 5
-"""A quarter of a core that others want too. Any less, and a busy machine would take minutes."""
+"""It gets a quarter of a core that another process wants too. With less it would take minutes."""
 
 if sys.platform != "win32":
     os.nice(NICENESS)

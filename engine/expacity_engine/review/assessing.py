@@ -34,7 +34,7 @@ def assess(events: Sequence[Event]) -> Iterator[Finding]:
 
 
 def lucks(turn: PlayedTurn, start: State) -> list[DrawDoc]:
-    """A seat's first turn also has its part of the deal."""
+    """The luck of each of a turn's draws. A seat's first turn also has that of its first hand."""
     found: list[DrawDoc] = []
     if turn.before.table.turn <= len(start.table.order):
         hand, dealt = list(start.hands[turn.seat].tiles), luck.of_deal(start, turn.seat)
@@ -78,7 +78,7 @@ def _finding(turn: PlayedTurn, start: State, depth: Depth) -> Finding:
 
 
 def _better_orders(turn: PlayedTurn, verdict: Verdict) -> Sequence[Order]:
-    """They end as the played ones do: with no `keep` once the bag has no choice left."""
+    """The best turn's orders. Like the played ones, they end with no `keep` if none is needed."""
     orders = as_hint(view(turn.before, turn.seat), verdict.best).orders
     return orders[:-1] if turn.orders[-1] == End() else orders
 

@@ -27,7 +27,10 @@ _DEPTHS = {
     300: Depth(Effort(8, 3, 4), Foresight(8, 1), 5),
     600: Depth(Effort(4, 2, 3), Foresight(4, 1), 3),
 }
-"""By the most work that each is for. The first is a standard game of two, the second of four."""
+"""Each is for games of up to so much `work` in `depth_for`.
+
+A standard game of two comes to 180, and one of four to 300.
+"""
 _SHALLOWEST = Depth(Effort(2, 1, 2), Foresight(2, 1), 1)
 _STANDARD_TURNS = 60
 
@@ -49,7 +52,7 @@ def depth_for(table: Table) -> Depth:
 
 
 def weigh(seen: View, after: City, depth: Depth, dice: Random) -> Verdict:
-    """The turn that left the city as `after`.
+    """Weigh the turn that left the city as `after` against the best that a search finds.
 
     The winner of the search is weighed on fresh guesses, since those that it won on flatter it.
     """

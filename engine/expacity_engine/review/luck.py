@@ -16,7 +16,10 @@ from ..state import Hand, State, view
 
 
 def of_draw(worth: Mapping[str, float], offer: Sequence[str], pool: Sequence[str]) -> float:
-    """A draw is worth its best card, whichever the player kept."""
+    """A draw is worth its best card, whichever the player kept.
+
+    A card with `below` worse ones in the pool is the best of `comb(below, size - 1)` draws.
+    """
     rising, size = sorted(worth[card] for card in pool), len(offer)
     best_of_each = sum(value * comb(below, size - 1) for below, value in enumerate(rising))
     return max(worth[card] for card in offer) - best_of_each / comb(len(pool), size)

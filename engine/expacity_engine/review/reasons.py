@@ -23,7 +23,7 @@ _MOST_DEEDS = 3
 
 
 def shortfall(verdict: Verdict) -> Phrase:
-    """Of a turn that was not the best."""
+    """The main cause of a turn's loss, and the second if that is weighty too."""
     sketch, played, best, loss = verdict
     had, missed = _parts(sketch, played), _parts(sketch, best)
     gaps = {why: missed[why] - had[why] for why in had}
@@ -66,7 +66,10 @@ def wrong_keep(kept: str, better: str) -> Phrase:
 
 
 def _parts(sketch: Sketch, turn: Turn) -> dict[Phrase, float]:
-    """Each is what the estimate would fall by without it. The rest is buildings and blocks."""
+    """For each cause, by how much the turn's estimate would fall without that part of it.
+
+    What these leave over comes from buildings and blocks.
+    """
     land, own, judge = turn.land, turn.own, Judge(sketch, sketch.mover, HARD)
     without = {
         _CONTRACTS: judge.value(land, replace(own, contracts=())),

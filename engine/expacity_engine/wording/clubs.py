@@ -168,7 +168,7 @@ def leaders(standings: Sequence[StandingDoc]) -> Phrase:
 
 
 def by_division(standings: Sequence[StandingDoc]) -> list[tuple[Phrase, list[StandingDoc]]]:
-    """Each with its heading."""
+    """Each division's heading and rows."""
     runs = [(n, list(rows)) for n, rows in groupby(standings, lambda row: row["division"])]
     whole = Phrase("The league table")
     return [(Phrase("Division {n}", n=n) if runs[1:] else whole, rows) for n, rows in runs]
@@ -194,7 +194,7 @@ def table_result(table: LeagueGameDoc) -> Phrase:
 
 
 def pace(row: PaceDoc) -> Phrase:
-    """One player's, for the organiser."""
+    """How one player keeps up, for the organiser."""
     alike = groupby(row["vacant"], lambda it: (it["why"], it["offered_to"], it["invitation"]))
     parts = [_vacancy(list(seats)) for _, seats in alike]
     if row["on_vacation"]:
@@ -266,7 +266,7 @@ def hook_state(hook: HookDoc) -> Phrase:
 
 
 def _vacancy(seats: Sequence[VacantSeatDoc]) -> Text:
-    """Of seats that differ only in their game."""
+    """Why these seats are vacant, and whom they are offered to. They differ only in their game."""
     seat, where = seats[0], Listed(each["game"] for each in seats)
     left, away = Phrase("has left {game}", game=where), Phrase("is away in {game}", game=where)
     offer = Phrase("offered to {who}", who=seat["offered_to"]) if seat["offered_to"] else None
