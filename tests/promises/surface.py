@@ -21,6 +21,8 @@ from expacity_engine.record import RecordDoc
 from expacity_engine.state import Hand, Player, Status, Table, View
 from expacity_server import refusals
 from expacity_server.api import openapi
+from expacity_server.app import create_app
+from expacity_server.host import open_host
 from expacity_server.mail.vocabulary import WORD_USAGE
 from expacity_server.settings import Settings
 from tests.promises import posts
@@ -125,6 +127,7 @@ def _record():
 
 
 def _python():
+    yield from (f"python {it.__module__}.{it.__name__}" for it in (create_app, open_host, Settings))
     for name in expacity_engine.__all__:
         yield f"python {name}"
         found = getattr(expacity_engine, name)
