@@ -1,10 +1,10 @@
-"""The HTTP client. Every try of a request has the same key, so that a retry never plays twice."""
+"""The HTTP client. A retry has the same Idempotency-Key, so that orders never play twice."""
 
 import os
 import time
 from collections.abc import Mapping
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import requests
 from urllib3.exceptions import ConnectTimeoutError
@@ -16,7 +16,7 @@ from .failures import Failure, NotReached, NotSignedIn
 
 _AWAY = (502, 503, 504)
 _THIS_MACHINE = "localhost,127.0.0.1,::1"
-"""A proxy is no way to it. All else in the environment counts, such as REQUESTS_CA_BUNDLE."""
+"""Never reached through a proxy. Other variables, such as REQUESTS_CA_BUNDLE, still apply."""
 
 
 class Api:
@@ -36,7 +36,7 @@ class Api:
         self._http.auth = self._sign
         self._http.headers.update(speech.headers())
         self.language: str | None = None
-        """The code of the one that the latest answer came in."""
+        """The code of the language that the latest answer came in."""
         self._is_local = urlsplit(server).hostname in _THIS_MACHINE.split(",")
 
     def close(self) -> None:
@@ -52,7 +52,7 @@ class Api:
         return self._read(self._try("GET", path, params=query))
 
     def download(self, path: str) -> bytes:
-        """An answer that is no document."""
+        """The bytes of an answer that is not JSON."""
         response = self._try("GET", path)
         if response.status_code != 200:
             self._read(response)
@@ -141,6 +141,11 @@ class Api:
                 Phrase("No public game has that id. For your own, run 'expacity login'."), answer
             )
         raise Failure(detail, answer)
+
+
+def segment(text: str) -> str:
+    """What a person typed, escaped as one segment of a route."""
+    return quote(text, "", errors="replace")
 
 
 def _never_connected(error: requests.RequestException) -> bool:

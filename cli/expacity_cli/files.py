@@ -34,7 +34,7 @@ def read_bytes(name: str, limit: int) -> bytes:
     try:
         with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
             content = file.read(limit + 1)
-    except FileNotFoundError:
+    except FileNotFoundError:  # Worded apart so that it is translated: `strerror` is English.
         raise WrongUsage(
             Phrase("Cannot read {file}: No such file or directory.", file=name)
         ) from None

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from expacity_engine.api_documents import ViewDoc
 
 COMPACT_WIDTH, COMPACT_LINES = 80, 11
-"""`board --compact` has so many columns, and so many lines beyond the rows that have a tile."""
+"""The columns of `board --compact`, and its lines besides one for each row that has a tile."""
 WIDE, SIDE = 100, 46
-"""From so many columns on, the panels stand beside the map, if it leaves them so many."""
+"""From `WIDE` columns on, the panels stand beside the map, if it leaves them `SIDE` columns."""
 TALL = 40
-"""From so many lines on, the full board is drawn where it fits, with two lines for a tile."""
+"""From this many lines on, the full board is drawn where it fits, with two lines for a tile."""
 _PRESSING = (Rank.NEWS, Rank.SCORES)
 _GUTTER, _MORE_SIDE = 3, 20
 _TYPE_BOARD = Phrase("more: board")
@@ -57,7 +57,7 @@ def frame(
 ) -> list[Row]:
     """At most `height` lines. `said` answers what was just typed, and `more` adds to the title.
 
-    If a panel finds no room, the title says where the `rest_is`.
+    If a panel finds no room, `rest_is` is added to the title, to say how to see the rest.
     """
     title = panels.title(view, more)
     said = [*map(terminal.cut, said[: max(height - _LEAST_MAP - _BESIDE_THE_MAP, 1)])]
@@ -111,7 +111,7 @@ def _full_board(view: ViewDoc, room: int) -> list[Row] | None:
 
 
 def _small_board(view: ViewDoc, room: int, wanted: int = 0) -> tuple[list[Row], list[Panel]]:
-    """The two rows that have only free places go, if their lines are `wanted` for other things."""
+    """The map and its legend. To leave `wanted` lines over, it drops the rows that have no tile."""
     small = SmallMap(view, terminal.width())
     if small.height + wanted > room:
         small = SmallMap(view, terminal.width(), free=False)
@@ -124,9 +124,10 @@ def _vital(some: Iterable[Panel]) -> int:
 
 
 def _fitted(some: Sequence[Panel], room: int) -> list[list[Row]]:
-    """Each panel's lines. By rank, each gets its short form, and then each its full one.
+    """Each panel's lines, within `room`. A vital panel has its short form in any case.
 
-    What is vital has its short form in any case, and its full one as soon as what is pressing fits.
+    Room then goes, by rank, to the pressing panels' short forms, the vital ones' full forms, the
+    other short forms, and the other full forms.
     """
     chosen = [each.short if each.rank == Rank.VITAL else [] for each in some]
     by_rank = sorted(enumerate(some), key=lambda it: it[1].rank)

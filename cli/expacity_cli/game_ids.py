@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from expacity_engine.api_documents import GamesDoc
 
 PAGE = 100
+"""How many games the server lists at a time."""
+ID = re.compile(r"[a-z0-9-]{1,80}")
+"""What can be a game's or a league's id, and is safe in a route."""
 _SHOWN = 8
 _IN_PATH = re.compile(r"(?<=^/games/)[^/]+")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from expacity_engine.phrase import Phrase
@@ -24,9 +23,10 @@ def league_path(
     you: str | None = None,
     organises: bool = False,
 ) -> str:
-    """The route of the one that is named by its id, its name or the start of either.
+    """The route of the league that is named by its id, its name or the start of either.
 
-    Of several, such as the seasons of one league, it is the one that fits the command.
+    Among several, those with this `status`, in which the player's state is `you` and, if asked,
+    which the player `organises` come first. Among a league's seasons, the latest does.
     """
     start = (typed or "").strip().lower()
     server = logins.current_server()
@@ -51,7 +51,7 @@ def league_path(
     if len(ids) > 1:
         which = Phrase("Which league? Add --league and one of: {ids}", ids=game_ids.some_of(ids))
         raise WrongUsage(which)
-    if ids or re.fullmatch(r"[a-z0-9-]{1,80}", start):
+    if ids or game_ids.ID.fullmatch(start):
         return f"/leagues/{ids[0] if ids else start}"
     raise Failure(Phrase("You have no such league; 'expacity league' lists yours."))
 

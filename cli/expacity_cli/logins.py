@@ -29,6 +29,12 @@ def current_server(given: str | None = None) -> str:
     return _address(given or os.environ.get("EXPACITY_SERVER") or _read()["server"])
 
 
+def latest() -> tuple[str, str | None]:
+    """The server of the latest login and its token, whatever the environment says."""
+    stored = _read()
+    return stored["server"], stored["tokens"].get(stored["server"])
+
+
 def token_for(server: str) -> str | None:
     """`EXPACITY_TOKEN`, or the stored token that came from this very server."""
     return os.environ.get("EXPACITY_TOKEN", "").strip() or _read()["tokens"].get(server)

@@ -49,7 +49,7 @@ _MODULES = {
     for name in names.split()
 }
 IN_ENGLISH = ("hosting", "commands.arena", "commands.bot")
-"""The modules for hosts and for bots' authors."""
+"""The modules whose commands are not translated: those for hosts and for bots' authors."""
 _ALIASES = {"done": "end", "say": "talk", "note": "notes"}
 _TAKE_PROSE = ("play", "plan", "talk", "notes")
 _BULLETED = re.compile(r"-(?!-)\S*\s")
@@ -74,7 +74,7 @@ class _Commands(TyperGroup):
         return self.commands.get(cmd_name)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        """A text that opens with a dash for a bullet gets a space first, lest it be an option."""
+        """Accept `help COMMAND`, aliases and translated names, and text that opens with a dash."""
         if _in_english(args[0]) == "help":
             if len(args) == 1:
                 terminal.say(ctx.get_help())
@@ -83,7 +83,7 @@ class _Commands(TyperGroup):
         args = [_command_for(args[0]), *args[1:]]
         if _MODULES.get(args[0]) in IN_ENGLISH:
             terminal.language = ENGLISH
-        if args[0] in _TAKE_PROSE:
+        if args[0] in _TAKE_PROSE:  # A space in front keeps "- zone R N1" from being an option.
             args = [f" {word}" if _BULLETED.match(word) else word for word in args]
         return super().resolve_command(ctx, args)
 

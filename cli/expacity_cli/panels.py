@@ -41,7 +41,7 @@ News = Sequence[tuple[Rank, Text]]
 
 
 def panel(rank: Rank, text: Text, full: Iterable[Text | Row] | None = None) -> Panel:
-    """In one line, which is cut if it must be; or in `full`, which is by default the same."""
+    """The short form is `text` cut to one line. The full one is `full`, or else `text` wrapped."""
     rows = rows_of(wrapped([text], "  ") if full is None else full)
     return Panel(rank, [cut([Span(words(text))])], [*map(cut, rows)])
 

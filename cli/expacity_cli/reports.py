@@ -16,7 +16,7 @@ from . import screens
 from .terminal import Line, heading, table, words, wrapped
 
 if TYPE_CHECKING:
-    from expacity_engine.api_documents import EventsDoc, HintsDoc, PlayedDoc
+    from expacity_engine.api_documents import EventsDoc, HintDoc, HintsDoc, PlayedDoc
     from expacity_engine.documents import CardsDoc
 
 
@@ -83,8 +83,11 @@ def hints(answer: HintsDoc) -> Iterator[Line]:
     """Each hint's orders on a line of their own, never wrapped, so that they can be pasted."""
     for hint in answer["hints"]:
         yield heading(hint.get("typed", hint["orders"]))
-        why = Joined(": ", [amounts.points(hint["points"]), hint["reason"]])
-        yield from wrapped([why], "  # ", first="  # ")
+        yield from wrapped([why_hinted(hint)], "  # ", first="  # ")
+
+
+def why_hinted(hint: HintDoc) -> Phrase:
+    return Joined(": ", [amounts.points(hint["points"]), hint["reason"]])
 
 
 def options(orders: list[str]) -> list[str]:

@@ -52,7 +52,7 @@ def situation(view: ViewDoc) -> Iterator[Line]:
 
 
 def standing(view: ViewDoc) -> Iterator[Phrase]:
-    """The sentences of `situation`."""
+    """The lobby, whose turn it is or who won, and then anything unusual at the table."""
     you = view["you"]
     if view["status"] == "waiting":
         yield from _lobby(view)

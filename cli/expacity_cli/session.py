@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -42,6 +41,7 @@ def being(*statuses: str) -> Fits:
 
 RUNNING, WAITING = being("running"), being("waiting")
 LIVELIEST = (RUNNING, WAITING, invited, being("finished"), being("cancelled"))
+"""The kinds of game that a command means by default, the likeliest first."""
 NO_GAME = Phrase("You have no game")
 
 
@@ -79,16 +79,24 @@ class Session:
         return answer
 
     def path(self, *kinds: Fits, lack: Phrase = NO_GAME) -> str:
-        """The route of the game that is meant: `--game`, or the only one of the first kind held."""
+        """The route of the game that is meant: the one in `--game`, if that is given.
+
+        Otherwise it is the player's only game of the first of `kinds` that they have any of.
+        `lack` opens the failure if they have none.
+        """
         if self.game is None:
             warn_of_bounce(self.own_games)
             self.game = _only(self.own_games["games"], kinds or LIVELIEST, lack)
         game = self.game.strip().lower()
-        if not re.fullmatch(r"[a-z0-9-]{1,80}", game):
+        if not game_ids.ID.fullmatch(game):
             raise Failure(
                 Phrase("There is no game '{id}'; 'expacity games' lists yours.", id=self.game[:80])
             )
         return f"/games/{game}"
+
+    def named_id(self) -> str | None:
+        """The whole id of the game in `--game`, which may give only its start."""
+        return self.api.get(self.path())["id"] if self.game else None
 
     def show(self, answer: Doc, draw: Callable[[Doc], Iterable[terminal.Line]]) -> None:
         """Print the API's answer: as it is with `--json`, or else drawn for a person."""
@@ -207,7 +215,7 @@ def _shared(
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the API's answer.", **_NOTED)] = False,
 ) -> None:
-    """Typer makes options only from a signature. A command's own argument may be `game`."""
+    """Typer makes options only from a signature. `game_` leaves `game` to a command's argument."""
 
 
 def _only(games: list[ListedDoc], kinds: Iterable[Fits], lack: Phrase) -> str:

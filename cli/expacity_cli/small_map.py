@@ -40,7 +40,7 @@ class SmallMap:
         self.height = len(self.rows) + 1
 
     def lines(self, most: int) -> list[Row]:
-        """At `most` so many, around the latest moves. Then the last says what is left out."""
+        """At most `most` lines. A map that is cut keeps the latest moves in view, and says so."""
         rows, more = self.rows, []
         if most < self.height:
             count = max(most - 2, 1)

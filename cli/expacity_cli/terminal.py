@@ -19,9 +19,10 @@ from expacity_engine.phrase import ENGLISH, Phrase, Text
 Line = Text | Row
 
 language = ENGLISH
-"""The reader's."""
+"""The language that phrases are worded in. `speech` chooses it."""
 
 _FILLER = "\uffff"
+"""Put after each wide character, so that `len` and `textwrap` count its two columns."""
 _limits: list[int] = []
 _STYLES = {
     "label": "1",

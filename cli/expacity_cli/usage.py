@@ -33,7 +33,7 @@ def messages(command: Any, *, is_brief: bool = False) -> Iterator[str]:
 
 
 def translate(command: Any, *, is_brief: bool = False) -> None:
-    """With `is_brief`, only its line in the list of commands."""
+    """Translate a command's help in place; with `is_brief`, only its line in the main list."""
     gettext = terminal.language.gettext
     if is_brief:
         command.short_help = gettext(command.get_short_help_str(200))
@@ -61,7 +61,7 @@ def run_translated(root: Any, arguments: list[str], session: object) -> int:
 
 
 def _explain(error: Any, arguments: list[str]) -> None:
-    """By the names of Click's errors, whose classes Typer does not export."""
+    """Word a usage error. Typer does not export Click's error classes, so they go by name."""
     kind, ctx = type(error).__name__, error.ctx
     if terminal.language is ENGLISH or kind == "NoArgsIsHelpError":
         error.show()
@@ -82,7 +82,7 @@ def _explain(error: Any, arguments: list[str]) -> None:
 
 
 def _choices(param: Any) -> str:
-    """Typer's releases keep them in two places."""
+    """The values that a parameter allows, from wherever this release of Typer keeps them."""
     kinds = (getattr(param, name, None) for name in ("type", "type_descriptor"))
     return ", ".join(map(str, next(filter(None, (getattr(it, "choices", ()) for it in kinds)), ())))
 

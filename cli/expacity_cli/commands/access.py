@@ -7,14 +7,13 @@ import re
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import quote
 
 import typer
 
 from expacity_engine.phrase import Phrase
 
 from .. import logins, screens, speech, terminal
-from ..api import Api
+from ..api import Api, segment
 from ..failures import Failure, NotSignedIn, WrongUsage
 from ..session import Session, Yes, make_sure, session_of, warn_of_no_code
 
@@ -41,7 +40,7 @@ def signup(
     Without an address you get no turn mail, and cannot sign in again if you lose the token.
     """
     session = _as_stranger(ctx, server)
-    logins.earlier_tokens(session.api.server)  # A damaged file must show before the token does.
+    logins.latest()  # Fail on a damaged file now, before a token is made that it cannot hold.
     answer: SignedInDoc = session.api.send("POST", "/players", {"name": name, "email": email})
     if email:
         step = Phrase(
@@ -68,7 +67,7 @@ def confirm(
       expacity confirm CODE
     """
     session = _as_stranger(ctx, server)
-    session.api.token = logins.token_for(session.api.server)  # It shows whose account this is.
+    session.api.token = logins.token_for(session.api.server)  # Tells the server who is confirming.
     answer: DoneDoc = session.api.send("POST", "/confirm", {"code": code})
     session.report(answer, answer["message"])
 
@@ -108,7 +107,8 @@ def login(
             return
         terminal.tell(asked["message"])
         code = _ask(Phrase("The code"))
-    api.token = logins.token_for(api.server)  # An account that claims the same address is joined.
+    # With the present token, the server can merge in an account that claims the same address.
+    api.token = logins.token_for(api.server)
     answer: SignedInDoc = api.send("POST", "/tokens", {"code": code})
     _keep(session, answer, answer["token"])
 
@@ -152,8 +152,7 @@ def tokens(
         me: MeDoc = session.api.get("/me")
         session.show(session.api.get("/me/tokens"), lambda it: _token_table(it, me["timezone"]))
     else:
-        path = f"/me/tokens/{quote(revoke, '', errors='replace')}"
-        answer: DoneDoc = session.api.send("DELETE", path)
+        answer: DoneDoc = session.api.send("DELETE", f"/me/tokens/{segment(revoke)}")
         session.report(answer, answer["message"])
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import quote
 
 import typer
 
@@ -12,6 +11,7 @@ from expacity_engine.languages import named_language
 from expacity_engine.phrase import Joined, Phrase, Setting, Text
 
 from .. import logins, screens, speech, terminal
+from ..api import segment
 from ..failures import NotSignedIn, WrongUsage
 from ..session import Session, Yes, make_sure, session_of, warn_of_bounce, warn_of_no_code
 
@@ -143,12 +143,12 @@ def erase(ctx: typer.Context, yes: Yes = False) -> None:
 def unalias(ctx: typer.Context, address: Annotated[str, typer.Argument(metavar="ADDRESS")]) -> None:
     """Stop accepting your replies from a second address."""
     session = session_of(ctx)
-    me = session.api.send("DELETE", f"/me/aliases/{quote(address, '', errors='replace')}")
+    me = session.api.send("DELETE", f"/me/aliases/{segment(address)}")
     session.report(me, Phrase("Replies from {address} do not count as yours.", address=address))
 
 
 def _set_language(session: Session, typed: str) -> None:
-    """It is remembered here too, for the commands that need no server. So it needs no account."""
+    """Set it on the account, if there is one, and here, for the commands that need no server."""
     known, me = named_language(typed), {}
     try:
         me = session.api.send("PATCH", "/me", {"language": known.code if known else typed})

@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
-from expacity_engine import BadRules
-from expacity_engine.cards import HeightCap, RuleSet
+from expacity_engine.cards import HeightCap
 from expacity_engine.deal import MIN_SEATS
-from expacity_engine.rulebook import MAX_SEATS, choose_rules
+from expacity_engine.rulebook import MAX_SEATS
 
-from ..failures import Failure, WrongUsage
-from ..files import read_rule_set
+from ..failures import WrongUsage
 from ..session import session_of
+from .rules import load_rules
 
 MAX_GAMES = 100_000
 
@@ -62,7 +61,7 @@ def arena(
         raise WrongUsage(
             f"A game has {MIN_SEATS} to {MAX_SEATS} players, as in 'expacity arena normal easy'."
         )
-    results = play_all(contest.fixtures(names, games, seed, _rules(file), height_cap), jobs)
+    results = play_all(contest.fixtures(names, games, seed, load_rules(file), height_cap), jobs)
     report = contest.standings(names, results)
     session_of(ctx).show(dict(report), lambda _: contest.lines(report))
 
@@ -91,7 +90,7 @@ def balance(
     from ..selfplay.games import play_all
     from ..selfplay.players import check
 
-    rules, name = _rules(file), check(player)
+    rules, name = load_rules(file), check(player)
     if picture:
         picture.open("a").close()  # A bad path should fail before the games, not after.
     report = cards.balance(
@@ -100,10 +99,3 @@ def balance(
     session_of(ctx).show(dict(report), lambda _: cards.lines(report))
     if picture:
         picture.write_text(plot.svg(report), encoding="utf-8")
-
-
-def _rules(file: str | None) -> RuleSet:
-    try:
-        return choose_rules(read_rule_set(file))
-    except BadRules as error:
-        raise Failure(f"{file}: {error}") from None

@@ -35,7 +35,6 @@ def bot(
     from ..selfplay.players import own_bot
 
     session, function = session_of(ctx), own_bot(name)
-    only = session.api.get(session.path())["id"] if session.game else None
-    runner = Runner(session.api, name, function, only=only, accepts=accept)
+    runner = Runner(session.api, name, function, only=session.named_id(), accepts=accept)
     if not runner.run(once=once):
         raise typer.Exit(1)

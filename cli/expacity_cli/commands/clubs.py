@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Literal
-from urllib.parse import quote
 
 import typer
 
@@ -11,6 +10,7 @@ from expacity_engine.phrase import Phrase
 from expacity_engine.wording import clubs
 
 from .. import club_reports, terminal
+from ..api import segment
 from ..failures import WrongUsage
 from ..files import read_text
 from ..league_ids import league_path
@@ -40,7 +40,7 @@ def ratings(
     """
     session = session_of(ctx)
     if name:
-        path = f"/players/{quote(' '.join(name).replace('/', ' '), '', errors='replace')}"
+        path = f"/players/{segment(' '.join(name).replace('/', ' '))}"
         session.show(session.api.get(path), club_reports.career)
         return
     answer: RatingsDoc = session.api.get("/ratings")
@@ -102,7 +102,7 @@ def try_out(ctx: typer.Context, hook: Which, league: League = None) -> None:
     \b
       expacity hooks test 3f9a1c07be52
     """
-    _manage(ctx, "POST", f"{quote(hook, '', errors='replace')}/test", league)
+    _manage(ctx, "POST", f"{segment(hook)}/test", league)
 
 
 @hooks.command()
@@ -112,7 +112,7 @@ def remove(ctx: typer.Context, hook: Which, league: League = None) -> None:
     \b
       expacity hooks remove 3f9a1c07be52
     """
-    _manage(ctx, "DELETE", quote(hook, "", errors="replace"), league)
+    _manage(ctx, "DELETE", segment(hook), league)
 
 
 def _manage(ctx: typer.Context, method: str, rest: str, league: str | None) -> None:

@@ -46,7 +46,7 @@ def next_(ctx: typer.Context) -> None:
 
         Walk(session, leaves_when_done=True).run()
         return
-    answer, only = session.games(), session.game and session.api.get(session.path())["id"]
+    answer, only = session.games(), session.named_id()
     waiting = [game for game in answer["games"] if my_turn(game) and only in (None, game["id"])]
     if not waiting:
         raise Failure(Joined("\n", nothing_waits(answer)))
@@ -228,7 +228,7 @@ def about_plan(plan: PlanDoc) -> Iterator[Text]:
 
 
 def _text(orders: list[str] | None, file: str | None) -> str | None:
-    """The orders given. Arguments are single words, or else quoted orders."""
+    """The orders given. If any argument has a space, each is an order; otherwise each is a word."""
     if orders and file is not None:
         raise WrongUsage(Phrase("Give the orders either as arguments or with --file, not both."))
     if orders:

@@ -24,7 +24,7 @@ from ..terminal import Line, heading, table, wrapped
 PAUSE = 1.0
 """Seconds between looks."""
 PATIENCE = 300
-"""How many looks."""
+"""How many looks it takes before giving up."""
 
 
 def review(

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from expacity_engine import BadRules
+from expacity_engine.cards import RuleSet
 from expacity_engine.documents import describe_cards
 from expacity_engine.errors import about
 from expacity_engine.phrase import Phrase
@@ -54,8 +55,12 @@ def cards(
     elif session.game is not None:
         session.show(session.api.get(f"{session.path()}/cards"), reports.cards)
     else:
-        try:
-            chosen = choose_rules(read_rule_set(file))
-        except BadRules as error:
-            raise Failure(about(str(file), error.phrase)) from None
-        session.show(describe_cards(chosen, terminal.language), reports.cards)
+        session.show(describe_cards(load_rules(file), terminal.language), reports.cards)
+
+
+def load_rules(file: str | None) -> RuleSet:
+    """The rule set that `--rules` names, or else the standard one."""
+    try:
+        return choose_rules(read_rule_set(file))
+    except BadRules as error:
+        raise Failure(about(str(file), error.phrase)) from None

@@ -44,7 +44,7 @@ _IS_YOURS = Phrase(
 
 
 def set_up(flags: Flags) -> None:
-    current, (server, held) = loaded_settings(), own_login.stored()
+    current, (server, held) = loaded_settings(), logins.latest()
     mailbox = mailbox_questions.choose(flags, current)
     is_new = mailbox.address != current.mail_from
     with founding.trial_host(current) as trial:
@@ -76,9 +76,9 @@ def set_up(flags: Flags) -> None:
 
 
 def _player(flags: Flags, host: Host, held: str | None) -> tuple[str, str]:
-    """A name and an address. Whoever has the address already keeps their name.
+    """The first player's name and address. A player who has the address already keeps their name.
 
-    Whoever is signed in gives their own name to correct their address.
+    A name that is taken is accepted only from its holder, who can so correct their address.
     """
 
     def read_free_name(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The client's login to the server on this machine, which `init` makes and `serve` keeps true."""
+"""The client's login to the server on this machine. `init` makes it, and `serve` updates it."""
 
 import os
 from contextlib import closing
@@ -13,14 +13,8 @@ from ..failures import Failure
 from .opening import warn
 
 
-def stored() -> tuple[str, str | None]:
-    """The server of the latest login and its token, whatever the environment says."""
-    stored = logins._read()
-    return stored["server"], stored["tokens"].get(stored["server"])
-
-
 def keep(server: str, token: str, name: str) -> None:
-    former, former_token = stored()
+    former, former_token = logins.latest()
     logins.remember(server, token)
     terminal.tell(f"\nYou are signed in to {server} as {name}.")
     if former_token and former != server:
@@ -41,7 +35,7 @@ def follow(settings: Settings, address: str, port: int) -> None:
 
 
 def _move(settings: Settings, url: str) -> None:
-    server, token = stored()
+    server, token = logins.latest()
     if not token or server == url or urlsplit(server).scheme != "http":
         return
     with closing(open_host(settings)) as host, host.read() as tx:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from expacity_engine.board import Row
-from expacity_engine.phrase import Joined, Phrase, Text, Typed
-from expacity_engine.wording import amounts, full_stop, outlook
+from expacity_engine.phrase import Phrase, Text, Typed
+from expacity_engine.wording import full_stop, outlook
 from expacity_engine.wording.turns import by_turn, turn_in_brief
 
 from .. import frames, panels, reports, screens, speech, terminal, turns
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from expacity_engine.told import ToldEvent
 
 _LOOK_BACK = 100
-"""In events: more than a round has."""
+"""How many events are fetched for the news: more than a round of turns has."""
 _REMARKS = 2
 
 
@@ -37,7 +37,7 @@ class Preview(NamedTuple):
 class Sitting:
     """A `preview` is shown in place of the real position until the next line is typed.
 
-    `turn` is the one that the player came here for.
+    `turn` is the turn that the player came to play, so `Walk` can tell when it has passed.
     """
 
     def __init__(self, api: Api, game: str | None) -> None:
@@ -144,7 +144,7 @@ class Sitting:
         """As many as leave the map in view, and at least one."""
         lines: list[Line] = []
         for number, hint in enumerate(turns.hints(self.session)["hints"], 1):
-            why = Joined(": ", [amounts.points(hint["points"]), hint["reason"]])
+            why = reports.why_hinted(hint)
             typed = wrapped([f"auto {number}: {hint.get('typed', hint['orders'])}"], "  ")
             more: list[Line] = [*map(terminal.heading, typed), *wrapped([why], "  ", first="  ")]
             if lines and len(lines) + len(more) > room:
@@ -198,6 +198,6 @@ class Sitting:
 
 
 def _is_finished_in_person(run: list[ToldEvent], seat: int | None) -> bool:
-    """While the last `keep` is open, the turn has been read up to its `end`."""
+    """Whether the player ended this turn themselves, even if its last `keep` is still open."""
     is_own = run[0]["seat"] == seat
     return is_own and any(it["type"] == "ended" and it["by"] == "player" for it in run)

@@ -51,7 +51,7 @@ class Walk:
         self.is_drawn = False
         self.listed: GamesDoc = {"games": [], "timezone": "UTC", "bounce": None}
         self.results: dict[str, Phrase] = {}
-        """Of games that have ended elsewhere during the walk, until they are told."""
+        """The results of games that ended off the screen, kept until they have been shown."""
         self.shown: str | None = None
 
     def run(self) -> bool:
@@ -80,6 +80,7 @@ class Walk:
         self._move_on_if_over()
 
     def _take_a_line(self) -> bool:
+        """Draw the screen, read one line and answer it. False if the player quits."""
         view = self.sitting.view
         is_mine = turns.is_my_turn(view)
         if not self.is_drawn:
@@ -145,7 +146,7 @@ class Walk:
             self._open_next()
 
     def _move_on(self) -> None:
-        """If this game no longer waits for the player. It may have come round again already."""
+        """Go to the next game once the player's turn has passed, even if their next has come."""
         view = self.sitting.view
         has_passed = not turns.is_my_turn(view) or self.sitting.turn != view["turn"]
         self.sitting.turn = view["turn"]
@@ -190,6 +191,7 @@ class Walk:
         return []
 
     def _open_next(self) -> bool:
+        """Turn to the game that has waited longest. False if none waits."""
         self._list()
         if not (waiting := self._waiting()):
             return False

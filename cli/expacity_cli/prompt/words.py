@@ -87,11 +87,12 @@ def _is_choice(word: str, view: ViewDoc) -> bool:
 
 
 def _meanings(word: str, known: Iterable[str]) -> list[str]:
-    """A single letter is an order, if one starts with it, and an English one comes first."""
-    language, known = (
-        terminal.language,
-        [] if word.lower() in ("", *_NO_ABBREVIATIONS) else [*known],
-    )
+    """The `known` words that `word` is, or starts, in English or in the player's language.
+
+    A single letter means an order if one starts with it, and an English one first.
+    """
+    language = terminal.language
+    known = [] if word.lower() in ("", *_NO_ABBREVIATIONS) else [*known]
     word = language.read_word(word) or word.lower()
     word = _SYNONYMS.get(word, word)
     english = [it for it in known if it.startswith(word)]
@@ -131,7 +132,7 @@ def _order_in_full(order: str, view: ViewDoc) -> str:
 
 
 def _card_in_full(word: str, verb: str, view: ViewDoc) -> str:
-    """Only among what the player holds or has drawn, and never a word that means something."""
+    """The one held or drawn card that `word` starts. A word with a meaning of its own stays."""
     meant = terminal.language.read_order(word.lower(), view["modifiers"])
     if meant in (*LOT_NAMES, *view["modifiers"], "1", "2") or read_place(word):
         return word

@@ -41,4 +41,5 @@ def as_points(estimate: Estimate | None) -> str:
 
 
 def _rounded(value: float, low: float, high: float) -> Estimate:
+    """Adding 0.0 turns a rounded -0.0 into 0.0."""
     return {"value": round(value, 4), "low": round(low, 4) + 0.0, "high": round(high, 4)}
