@@ -6,6 +6,7 @@ Colour only ever repeats what a letter or a shape already says.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -62,6 +63,9 @@ class Span(NamedTuple):
 
 
 Row = list[Span]
+Face = tuple[Span, Span]
+"""A tile's two lines."""
+_WALL, _NO_WALL, _NOTHING = Span("│", "grid"), Span(" ", "grid"), Span("")
 
 
 def labels(
@@ -91,10 +95,7 @@ def layout(
     """
     if not position["tiles"]:
         return []
-    for size in range(_WIDEST, _NARROWEST - 1, -1):
-        grid = _Grid(position, size, language)
-        if grid.span(grid.columns) <= width:
-            break
+    grid = _Grid(position, width, language)
     rows: list[Row] = []
     for band in grid.bands(width):
         rows += [*grid.draw(band, width), []]
@@ -106,7 +107,7 @@ def plain(
 ) -> str:
     """The board as text without styles. None of its lines reads as an order."""
     rows = layout(position, width, language, is_brief=is_brief)
-    return "\n".join("".join(span.text for span in row).rstrip() for row in rows)
+    return "\n".join("".join([span.text for span in row]).rstrip() for row in rows)
 
 
 def mark(seat: int) -> Span:
@@ -115,34 +116,51 @@ def mark(seat: int) -> Span:
 
 
 class _Grid:
-    """The city with tiles `size` characters wide. A column grows for a face that needs it."""
+    """The city with the widest tiles that fit. A column grows for a face that needs it."""
 
-    def __init__(self, position: PositionDoc, size: int, language: Language) -> None:
-        short = labels(position["modifiers"], min(size, 4), language)
-        names = {tile: language.card(tile) for tile in short}
-        self.labels = {it: name if len(name) <= size else short[it] for it, name in names.items()}
-        self.faces = {
-            coordinates(tile["at"]): _face(position, tile, self.labels, size, language)
-            for tile in position["tiles"]
-        }
+    def __init__(self, position: PositionDoc, width: int, language: Language) -> None:
+        laid = [coordinates(tile["at"]) for tile in position["tiles"]]
         self.free = {coordinates(at) for at in position["free"]}
-        norths, easts = zip(*self.faces, *self.free, strict=True)
+        norths, easts = zip(*laid, *self.free, strict=True)
         self.rows = range(max(norths), min(norths) - 1, -1)
         self.columns = range(min(easts), max(easts) + 1)
         self.margin = max(len(place_at(north, 0)) for north in self.rows) + 1
+        self.walls = {(north, east + step) for north, east in laid for step in (0, 1)}
+        """The places with a line on their left."""
+        self.ceilings = {(north - step, east) for north, east in laid for step in (0, 1)}
+        self.walled = {east for _, east in self.walls}
+        """The columns that need room for such a line. The free margin needs none."""
+        room = (width - self.margin - len(self.walled)) // len(self.columns)
+        for size in range(max(min(room, _WIDEST), _NARROWEST), _NARROWEST - 1, -1):
+            self._put_faces(position, size, language)
+            if self.span(self.columns) <= width:
+                break
+
+    def _put_faces(self, position: PositionDoc, size: int, language: Language) -> None:
+        short = labels(position["modifiers"], min(size, 4), language)
+        names = {tile: language.card(tile) for tile in short}
+        self.labels = {it: name if len(name) <= size else short[it] for it, name in names.items()}
+        last = {at for player in position["players"] for at in player["last"]}
+        self.faces = {
+            coordinates(it["at"]): _face(
+                position, it, self.labels, size, language, it["at"] in last
+            )
+            for it in position["tiles"]
+        }
         self.widths = dict.fromkeys(self.columns, size)
-        for (_, east), face in self.faces.items():
-            self.widths[east] = max(self.widths[east], *(len(line.text) for line in face))
+        for (_, east), (top, bottom) in self.faces.items():
+            self.widths[east] = max(self.widths[east], len(top.text), len(bottom.text))
+        self.narrowest = min(self.widths.values())
 
     def span(self, band: range) -> int:
         """How many characters these columns take, with their row labels."""
-        walls = sum(map(self._walled, range(band.start, band.stop + 1)))
+        walls = len(self.walled.intersection(range(band.start, band.stop + 1)))
         return self.margin + walls + sum(self.widths[east] for east in band)
 
     def bands(self, width: int) -> Iterator[range]:
         """Runs of columns that fit. Each repeats the last column of the one before."""
         start, stop = self.columns.start, self.columns.stop
-        for end in range(start + 3, stop + 1):
+        for end in range(start + 3, stop + 1) if self.span(self.columns) > width else ():
             if self.span(range(start, end)) > width and end - start > 2:
                 yield range(start, end - 1)
                 start = end - 2
@@ -150,7 +168,7 @@ class _Grid:
 
     def draw(self, band: range, width: int) -> Iterator[Row]:
         """The rows of one band, with labels on every side that has room."""
-        names = (" " * self._walled(e) + place_at(0, e).center(self.widths[e]) for e in band)
+        names = (" " * (e in self.walled) + place_at(0, e).center(self.widths[e]) for e in band)
         heading = [Span(" " * self.margin), Span("".join(names), "label")]
         both_sides = self.span(band) + self.margin <= width
         yield heading
@@ -158,61 +176,66 @@ class _Grid:
             yield from self._border(north, band)
             name = place_at(north, 0)
             right = [Span(f" {name}", "label")] if both_sides else []
-            yield [Span(name.ljust(self.margin), "label"), *self._line(north, band, 0), *right]
+            top, bottom = self._lines(north, band)
+            yield [Span(name.ljust(self.margin), "label"), *top, *right]
             if any((north, east) in self.faces for east in band):
-                yield [Span(" " * self.margin), *self._line(north, band, 1)]
+                yield [Span(" " * self.margin), *bottom]
         yield from self._border(self.rows[-1] - 1, band)
         yield heading
 
-    def _walled(self, east: int) -> bool:
-        """Whether a column needs room for a line on its left. The free margin needs none."""
-        return any((north, e) in self.faces for north in self.rows for e in (east - 1, east))
-
-    def _wall(self, north: int, east: int) -> bool:
-        return (north, east - 1) in self.faces or (north, east) in self.faces
-
-    def _ceiling(self, north: int, east: int) -> bool:
-        return (north + 1, east) in self.faces or (north, east) in self.faces
-
-    def _corner(self, north: int, east: int) -> str:
-        left, right = self._ceiling(north, east - 1), self._ceiling(north, east)
-        up, down = self._wall(north + 1, east), self._wall(north, east)
-        return _CORNERS[left + 2 * right + 4 * up + 8 * down]
-
     def _border(self, north: int, band: range) -> Iterator[Row]:
         """The line above a row, if any tile touches it."""
-        line = "".join(
-            self._corner(north, east) * self._walled(east)
-            + ("─" if self._ceiling(north, east) else " ") * self.widths[east]
-            for east in band
-        )
-        if line.strip():
-            line = (line + self._corner(north, band.stop)).rstrip()
-            yield [Span(" " * self.margin), Span(line, "grid")]
-
-    def _line(self, north: int, band: range, line: int) -> Iterator[Span]:
+        line, left = "", (north, band.start - 1) in self.ceilings
         for east in range(band.start, band.stop + 1):
-            if self._walled(east):
-                yield Span("│" if self._wall(north, east) else " ", "grid")
+            right = (north, east) in self.ceilings
+            if east in self.walled:
+                up, down = (north + 1, east) in self.walls, (north, east) in self.walls
+                line += _CORNERS[left + 2 * right + 4 * up + 8 * down]
+            if east == band.stop - 1 and not (right or line.strip()):
+                return
             if east in band:
-                span = self._content(north, east, line)
-                yield span._replace(text=span.text.center(self.widths[east]))
+                line += ("─" if right else " ") * self.widths[east]
+            left = right
+        yield [Span(" " * self.margin), Span(line.rstrip(), "grid")]
 
-    def _content(self, north: int, east: int, line: int) -> Span:
-        if face := self.faces.get((north, east)):
-            return face[line]
-        if line or (north, east) not in self.free:
-            return Span("")
+    def _lines(self, north: int, band: range) -> tuple[Row, Row]:
+        """The two lines of a row of tiles."""
+        top: Row = []
+        bottom: Row = []
+        for east in range(band.start, band.stop + 1):
+            if east in self.walled:
+                top.append(wall := _WALL if (north, east) in self.walls else _NO_WALL)
+                bottom.append(wall)
+            if east in band:
+                face = self.faces.get((north, east)) or self._unbuilt(north, east)
+                upper, lower = _centred(face, self.widths[east])
+                top.append(upper)
+                bottom.append(lower)
+        return top, bottom
+
+    def _unbuilt(self, north: int, east: int) -> Face:
+        if (north, east) not in self.free:
+            return _NOTHING, _NOTHING
         name = place_at(north, east)
-        return Span(name if min(self.widths.values()) >= max(len(name), 4) else FREE, "free")
+        return Span(name if self.narrowest >= max(len(name), 4) else FREE, "free"), _NOTHING
+
+
+@lru_cache(maxsize=1024)
+def _centred(face: Face, width: int) -> Face:
+    top, bottom = (span._replace(text=span.text.center(width)) for span in face)
+    return top, bottom
 
 
 def _face(
-    position: PositionDoc, tile: TileDoc, names: dict[str, str], size: int, language: Language
-) -> tuple[Span, Span]:
-    """A tile's two lines."""
+    position: PositionDoc,
+    tile: TileDoc,
+    names: dict[str, str],
+    size: int,
+    language: Language,
+    is_last: bool,
+) -> Face:
     at, kind = tile["at"], tile["tile"]
-    last = LAST if any(at in player["last"] for player in position["players"]) else ""
+    last = LAST if is_last else ""
     if kind == CITY_HALL:
         top, bottom = map(language.say, HALL_FACE if size > _NARROWEST else _NARROW_HALL_FACE)
         return Span(top, "city-hall"), Span(bottom, "city-hall")

@@ -69,7 +69,7 @@ def _started(state: State, event: ev.Started) -> None:
 
 def _zoned(state: State, event: ev.Zoned) -> None:
     hand = state.hands[event.seat]
-    hand.tiles = _without(hand.tiles, event.tile)
+    hand.tiles = without(hand.tiles, event.tile)
     state.table.city[event.at] = Site(event.tile)
     state.table.players[event.seat].touched += (event.at,)
     _step(state, event, event.actions)
@@ -107,7 +107,7 @@ def _roofed(state: State, event: ev.Roofed) -> None:
 
 def _kept_contract(state: State, event: ev.KeptContract) -> None:
     hand = state.hands[event.seat]
-    state.deck += _without(hand.offer, event.kept)
+    state.deck += without(hand.offer, event.kept)
     hand.contracts, hand.offer = _with(hand.contracts, event.kept), ()
     _step(state, event, 0)
 
@@ -134,7 +134,7 @@ def _ended(state: State, event: ev.Ended) -> None:
 
 def _kept_tile(state: State, event: ev.KeptTile) -> None:
     hand = state.hands[event.seat]
-    for tile in _without(hand.offer, event.kept):
+    for tile in without(hand.offer, event.kept):
         insort(state.bag, tile)
     hand.tiles, hand.offer = _with(hand.tiles, event.kept), ()
     _pass_turn(state)
@@ -160,7 +160,7 @@ def _undone(state: State, event: ev.Undone) -> None:
             player.supply += 1
         case ev.KeptContract(_, kept, offer):
             state.deck.pop()
-            hand.contracts, hand.offer = _without(hand.contracts, kept), tuple(offer)
+            hand.contracts, hand.offer = without(hand.contracts, kept), tuple(offer)
         case ev.Claimed(_, contracts):
             player.score -= sum(contracts.values())
             player.claimed = player.claimed[: -len(contracts)]
@@ -208,7 +208,7 @@ def _with(held: tuple[str, ...], *more: str) -> tuple[str, ...]:
     return tuple(sorted(held + more))
 
 
-def _without(held: tuple[str, ...], one: str) -> tuple[str, ...]:
+def without(held: tuple[str, ...], one: str) -> tuple[str, ...]:
     index = held.index(one)
     return held[:index] + held[index + 1 :]
 

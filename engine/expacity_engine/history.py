@@ -1,11 +1,10 @@
 """The log as one seat may read it: secrets taken out, and each event told in plain words."""
 
-import json
 from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple, cast, get_args
 
 from .events import Undoable
-from .log import TYPES, Data, Entry, upcast
+from .log import TYPES, Data, Entry, read_entry
 from .phrase import ENGLISH, Language
 from .told import ToldEvent
 from .wording.turns import event_sentence
@@ -50,7 +49,7 @@ def taken_back(entries: Iterable[Entry]) -> list[TakenBack]:
     standing: list[int] = []
     found = []
     for entry in entries:
-        data = _data(entry)
+        data = read_entry(entry)
         if data["type"] in _UNDOABLE:
             standing.append(entry.seq)
         elif data["type"] == "undone" and standing:
@@ -71,15 +70,11 @@ def history(
     """
     told = []
     for entry in entries:
-        data = _redacted(_data(entry), seat)
+        data = _redacted(read_entry(entry), seat)
         if entry.seq in withheld:
             data |= dict.fromkeys(data.keys() - {"type", "v", "seat"})
         told.append(_told(entry, data, name_at, language))
     return told
-
-
-def _data(entry: Entry) -> Data:
-    return upcast(json.loads(entry.body))
 
 
 def _told(entry: Entry, data: Data, name_at: NameAt, language: Language) -> ToldEvent:

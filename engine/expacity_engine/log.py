@@ -74,6 +74,11 @@ def upcast(data: Data) -> Data:
     return data
 
 
+def read_entry(entry: Entry) -> Data:
+    """An entry's event as plain data, in today's shape."""
+    return upcast(json.loads(entry.body))
+
+
 def decode(data: Data) -> ev.Event:
     """The event that plain data of this or any earlier version describes. Uses up `data`."""
     data = upcast(data)

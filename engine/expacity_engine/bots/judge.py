@@ -52,15 +52,25 @@ class Judge:
         self._draw = box.card * (weights.draw + weights.draw_early * self.later)
         self._gifts = [self._gift(rivals, kind) for kind in KINDS]
         self._modifier = weights.modifiers_left * (_modifiers_left(land, box) - 1)
-        self._ranked: tuple[Land | None, list[list[tuple[float, Cell]]]] = (None, [])
+        # Most turns of a search differ in little, so the parts of an estimate are kept.
+        self._rungs: dict[tuple[int, int], float] = {}
+        self._promises: dict[object, tuple[float, int]] = {}
+        self._districts: dict[Cells, float] = {}
+        self._survey: _Survey | None = None
 
     def value(self, land: Land, own: Estate) -> float:
         """All that a player has and can hope for, less what the turn leaves to the rivals."""
-        weights, empty = self.weights, self.empty_lots(land, own)
         value = self.holdings(land, own, 1 + self._rivalry) + self.openings(land, own)
-        hope, fear = weights.rival_free_side, weights.rival_empty_side
-        for site, stake in self.targets:
-            value -= stake * self._multiplier(land, site, empty, hope, fear)
+        known = self._of(land).spoils
+        if own.built not in known:
+            weights, empty = self.weights, self.empty_lots(land, own)
+            hope, fear = weights.rival_free_side, weights.rival_empty_side
+            known[own.built] = [
+                stake * self._multiplier(land, site, empty, hope, fear)
+                for site, stake in self.targets
+            ]
+        for spoil in known[own.built]:
+            value -= spoil
         return value
 
     def holdings(self, land: Land, own: Estate, goal_stake: float = 1.0) -> float:
@@ -76,15 +86,23 @@ class Judge:
         supply = min(own.supply, ACTIONS * self.turns)
         glut = weights.hoard * self._scale * min(supply, _ENOUGH_BLOCKS)
         value += supply * (weights.supply * self._block - glut)
-        value += self._ladder(HOME, own.tallest[HOME]) + self._ladder(OFFICE, own.tallest[OFFICE])
+        if (rungs := self._rungs.get(own.tallest)) is None:
+            rungs = self._ladder(HOME, own.tallest[HOME]) + self._ladder(
+                OFFICE, own.tallest[OFFICE]
+            )
+            self._rungs[own.tallest] = rungs
+        value += rungs
         return value + self._district(land, own) + self._works(land, own) + self._hand(land, own)
 
     def openings(self, land: Land, own: Estate) -> float:
         """What the best places that are still open mean to us, since a rival picks first."""
+        survey = self._of(land)
+        case = own.built, own.tiles, len(own.works) < MAX_UNFINISHED, own.tallest[OFFICE]
+        if case in survey.openings:
+            return survey.openings[case]
         weights, empty, value = self.weights, self.empty_lots(land, own), 0.0
-        for kind, ranked in enumerate(self._best_places(land)):
-            best = [bonus for bonus, cell in ranked if not own.built >> cell & 1]
-            first, second = [*best, 0.0, 0.0][:2]
+        for kind, ranked in enumerate(survey.best_places):
+            first, second = _best_two(ranked, own.built)
             value -= self._gifts[kind] * first
             if len(own.works) < MAX_UNFINISHED:
                 value += second * weights.leftover[kind] * (LOTS[kind] in own.tiles)
@@ -92,7 +110,8 @@ class Judge:
                     value += second * weights.leftover_per_rung * (self.cap(own, kind) - _USUAL_CAP)
             spare = min((empty & land.lots_of(kind)).bit_count(), 2)
             value += weights.spare_lot[kind] * self._scale * spare
-        return value * self.later
+        survey.openings[case] = value * self.later
+        return survey.openings[case]
 
     def empty_lots(self, land: Land, own: Estate) -> Cells:
         return land.lots & ~(own.built | self.rivals)
@@ -124,6 +143,8 @@ class Judge:
 
     def _works(self, land: Land, own: Estate) -> float:
         """Each unfinished building at its best height, less the blocks and slots that it needs."""
+        if not own.works:
+            return 0.0
         weights, turns, empty = self.weights, self.turns, self.empty_lots(land, own)
         blocks = min((ACTIONS * turns + own.supply) // 2, own.supply + own.reserve)
         value, slots, soonest = 0.0, 0.0, MAX_UNFINISHED
@@ -134,10 +155,13 @@ class Judge:
             if highest >= LOWEST[kind]:
                 hope, fear = weights.free_side[kind], weights.empty_side
                 multiplier = self._multiplier(land, site, empty, hope, fear)
-                promise, height = max(
-                    self._promise(own, site, multiplier, max(floors, LOWEST[kind])),
-                    self._promise(own, site, multiplier, highest),
-                )
+                case = site, multiplier, highest, own.tallest[kind]
+                if case not in self._promises:
+                    self._promises[case] = max(
+                        self._promise(own, site, multiplier, max(floors, LOWEST[kind])),
+                        self._promise(own, site, multiplier, highest),
+                    )
+                promise, height = self._promises[case]
                 value += promise
                 blocks -= height - floors
                 soonest = min(soonest, max(height - floors, 1))
@@ -170,11 +194,12 @@ class Judge:
 
     def _district(self, land: Land, own: Estate) -> float:
         weights = self.weights
-        if not weights.huddle:
-            return 0.0
-        touching = (own.built & land.grid.around(own.built)).bit_count()
-        largest = min(land.grid.largest_group(own.built), _ENOUGH_DISTRICT)
-        return self.later * self._scale * (weights.huddle * touching + weights.district * largest)
+        if weights.huddle and own.built not in self._districts:
+            touching = (own.built & land.grid.around(own.built)).bit_count()
+            largest = min(land.grid.largest_group(own.built), _ENOUGH_DISTRICT)
+            worth = weights.huddle * touching + weights.district * largest
+            self._districts[own.built] = self.later * self._scale * worth
+        return self._districts.get(own.built, 0.0)
 
     def _hand(self, land: Land, own: Estate) -> float:
         weights, value, lots, boost = self.weights, 0.0, 0, 0
@@ -203,19 +228,31 @@ class Judge:
 
     def _best_places(self, land: Land) -> list[list[tuple[float, Cell]]]:
         """For each kind, the places with a bonus that no rival has built on, best first."""
-        if self._ranked[0] is not land:
-            ranked = []
-            for kind, bonus in enumerate(land.bonus):
-                lots, zoned = land.lots_of(kind) & ~self.rivals, self.weights.zoned[kind]
-                room = land.free | lots
-                places = [
-                    (adds + zoned * (lots >> cell & 1), cell)
-                    for cell, adds in bonus.items()
-                    if adds > 0 and room >> cell & 1
-                ]
-                ranked.append(sorted(places, reverse=True))
-            self._ranked = land, ranked
-        return self._ranked[1]
+        ranked = []
+        for kind, bonus in enumerate(land.bonus):
+            lots, zoned = land.lots_of(kind) & ~self.rivals, self.weights.zoned[kind]
+            room = land.free | lots
+            places = [
+                (adds + zoned * (lots >> cell & 1), cell)
+                for cell, adds in bonus.items()
+                if adds > 0 and room >> cell & 1
+            ]
+            ranked.append(sorted(places, reverse=True))
+        return ranked
+
+    def _of(self, land: Land) -> "_Survey":
+        if not self._survey or self._survey.land is not land:
+            self._survey = _Survey(land, self._best_places(land), {}, {})
+        return self._survey
+
+
+class _Survey(NamedTuple):
+    """What a judge has worked out for the land that it saw last."""
+
+    land: Land
+    best_places: list[list[tuple[float, Cell]]]
+    openings: dict[object, float]
+    spoils: dict[Cells, list[float]]
 
 
 class _Box(NamedTuple):
@@ -242,6 +279,16 @@ def _modifiers_left(land: Land, box: _Box) -> float:
     laid = land.laid.bit_count() - 1
     left = box.modifiers - (laid - land.lots.bit_count())
     return min(left * land.rules.turns / max((land.rules.turns - laid) * box.modifiers, 1), 2)
+
+
+def _best_two(ranked: list[tuple[float, Cell]], taken: Cells) -> tuple[float, float]:
+    first = None
+    for bonus, cell in ranked:
+        if not taken >> cell & 1:
+            if first is not None:
+                return first, bonus
+            first = bonus
+    return first or 0.0, 0.0
 
 
 def _tall_first(site: Works) -> tuple[int, int]:

@@ -1,7 +1,6 @@
 """A guess at how likely a contract is to be met, for any card that a rule set can describe."""
 
-from dataclasses import dataclass
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from ..cards import Need
 from .grid import EVERYWHERE, Cells
@@ -11,19 +10,42 @@ from .weights import Chances
 KIND_OF = {"home": HOME, "office": OFFICE}
 
 
-@dataclass(slots=True)
-class Odds:
-    """One player's prospects with so many turns to come. `rivals` are the others' buildings."""
+class _Setting(NamedTuple):
+    """A need on one land: the lots and places that could serve it, and the chances found so far."""
 
-    chances: Chances
-    turns: int
-    rivals: Cells
+    need: Need
+    lots: Cells
+    placed: Cells | None
+    """None if that depends on the player's own roofs."""
+    known: dict[object, float]
+
+
+class Odds:
+    """One player's prospects with so many turns to come. `rivals` are the others' buildings.
+
+    A search tries many turns on one land in a row, and most leave a need as it was. So what was
+    worked out is kept until the land changes.
+    """
+
+    def __init__(self, chances: Chances, turns: int, rivals: Cells) -> None:
+        self.chances, self.turns, self.rivals = chances, turns, rivals
+        self._land: Land | None = None
+        self._settings: dict[str, list[_Setting]] = {}
 
     def of_contract(self, land: Land, own: Estate, contract: str) -> float:
         """The chance of claiming it. Exactly 1 if it can be claimed in this turn."""
+        if land is not self._land:
+            self._land, self._settings = land, {}
         chance = 1.0
-        for need in land.rules.contracts[contract].needs:
-            chance *= self._of_need(land, own, need)
+        for need, lots, placed, known in self._settings.get(contract) or self._study(
+            land, own, contract
+        ):
+            placed = self.placed(land, own, need) if placed is None else placed
+            done, coming = self._serving(own, need, lots & placed)
+            case = done, coming, placed, own.built & lots, own.tiles, need.height and own.tallest
+            if case not in known:
+                known[case] = self._of_need(land, own, need, lots, placed, done, coming)
+            chance *= known[case]
         return chance
 
     def placed(self, land: Land, own: Estate, need: Need) -> Cells:
@@ -46,13 +68,24 @@ class Odds:
         cells = land.grid.touching(wanted, need.sides)
         return cells & ~land.grid.touching(wanted, need.sides + 1) if need.exactly else cells
 
-    def _of_need(self, land: Land, own: Estate, need: Need) -> float:
-        kind = KIND_OF.get(need.type)
-        lots = land.lots if kind is None else land.lots_of(kind)
-        placed = self.placed(land, own, need)
-        done, coming = self._serving(own, need)
-        done &= lots & placed
-        coming &= lots & placed
+    def _study(self, land: Land, own: Estate, contract: str) -> list[_Setting]:
+        found = self._settings[contract] = []
+        for need in land.rules.contracts[contract].needs:
+            lots = land.lots_of(KIND_OF[need.type]) if need.type in KIND_OF else land.lots
+            is_own = need.next_to in ("own-home", "own-office")
+            found.append(_Setting(need, lots, None if is_own else self.placed(land, own, need), {}))
+        return found
+
+    def _of_need(
+        self,
+        land: Land,
+        own: Estate,
+        need: Need,
+        lots: Cells,
+        placed: Cells,
+        done: Cells,
+        coming: Cells,
+    ) -> float:
         if done.bit_count() >= need.count and _together(land, need, done, 0) >= need.count:
             return 1.0
         if not self.turns:
@@ -63,7 +96,7 @@ class Odds:
         chance = self.chances.on_the_way ** (coming != 0 or not missing)
         if not missing:
             return chance
-        office = kind == OFFICE
+        office = need.type == "office"
         lead = (need.height or LOWEST[office]) - 1 if need.verb == "complete" else 0
         time = self.turns - lead
         if time <= 0:
@@ -73,7 +106,7 @@ class Odds:
         each = self._of_building(land, own, need, lots, room & (land.free | lots), missing)
         return chance * each**missing * time / (time + self.chances.pace[office] * missing)
 
-    def _serving(self, own: Estate, need: Need) -> tuple[Cells, Cells]:
+    def _serving(self, own: Estate, need: Need, among: Cells) -> tuple[Cells, Cells]:
         """The buildings that are of the sort that a need asks for, and those that can become so."""
         if need.verb == "complete":
             done = own.roofed
@@ -81,13 +114,15 @@ class Odds:
             done = own.built if need.verb == "control" else own.built ^ own.roofed | own.just_roofed
         height, coming = need.height, 0
         if height:
-            exact = sum([1 << cell for cell, _, floors in own.works if floors == height])
-            done &= own.heights.get(height, 0) | exact
-        if height or need.verb == "complete":
+            exact = own.heights.get(height, 0)
+            for cell, _, floors in own.works:
+                exact |= (floors == height) << cell
+                coming |= (0 <= height - floors <= self.turns) << cell
+            done &= exact
+        elif need.verb == "complete":
             for cell, kind, floors in own.works:
-                if (height or LOWEST[kind]) - floors <= self.turns and floors <= (height or floors):
-                    coming |= 1 << cell
-        return done, coming & ~done
+                coming |= (LOWEST[kind] - floors <= self.turns) << cell
+        return done & among, coming & ~done & among
 
     def _of_building(
         self, land: Land, own: Estate, need: Need, lots: Cells, room: Cells, missing: int

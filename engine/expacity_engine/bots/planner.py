@@ -7,12 +7,13 @@ from random import Random
 from typing import NamedTuple
 
 from ..cards import LOTS
+from ..folding import without
 from ..limits import ACTIONS, MAX_UNFINISHED
 from .attention import places_each
 from .grid import Cell, Cells, each
 from .judge import Judge
 from .scout import Scout
-from .sketch import HOME, KINDS, LOWEST, OFFICE, Estate, Land, Sketch, Works, without
+from .sketch import HOME, KINDS, LOWEST, OFFICE, Estate, Land, Sketch, Works
 from .weights import Weights
 
 

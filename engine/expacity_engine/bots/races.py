@@ -24,18 +24,32 @@ class Races:
             )
             for goal in goals
         ]
+        self._standings: dict[object, list[float]] = {}
+        """A search comes to the same buildings again, with its tile laid elsewhere."""
 
     def value(self, land: Land, own: Estate, claims: float) -> float:
         """Each goal's points times the chance of leading it, with so many claims still to come.
 
         In its last turn a player takes the counts as they stand, and the award that they give.
         """
+        case = (
+            own.roofed,
+            own.roofed & land.lots_of(HOME),
+            own.works,
+            own.tallest,
+            own.floors,
+            own.claimed,
+        )
+        if (standings := self._standings.get(case)) is None:
+            standings = [self.standing(land, own, goal.counts) for goal, _, _ in self._races]
+            self._standings[case] = standings
         value = 0.0
-        for goal, swing, rivals in self._races:
-            counts = goal.counts
-            standing = self.standing(land, own, counts) + (claims if counts == "contracts" else 0)
+        for (goal, swing, rivals), standing in zip(self._races, standings, strict=True):
+            standing += claims if goal.counts == "contracts" else 0
             if self._turns:
-                against = sum([exp(min((rival - standing) / swing, 50)) for rival in rivals])
+                against = 0.0
+                for rival in rivals:
+                    against += exp(min((rival - standing) / swing, 50))
                 value += goal.points * self._stake / (1 + against)
             else:
                 value += shares(goal, dict(enumerate(map(round, [standing, *rivals])))).get(0, 0)

@@ -155,8 +155,3 @@ def sketch(seen: View) -> Sketch:
     own = estates[table.order[mover]]
     own.tiles, own.contracts = seen.hand.tiles, seen.hand.contracts
     return Sketch(land, [*estates.values()], mover, to_come, table.goals, table.height_cap != "own")
-
-
-def without(held: tuple[str, ...], one: str) -> tuple[str, ...]:
-    index = held.index(one)
-    return held[:index] + held[index + 1 :]

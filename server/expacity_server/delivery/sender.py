@@ -20,7 +20,7 @@ from . import pauses, queue, retries
 from .batches import Outgoing, draft_batch
 from .leases import Leases
 
-BATCH = 10
+BATCH = 20
 BURST_SECONDS = 2
 """How long one connection is kept busy before the worker gets a chance to stop."""
 FRESH_SECONDS = 10

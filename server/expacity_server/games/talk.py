@@ -1,9 +1,8 @@
 """Table talk and private notes. Both live outside the log, so that they can be erased."""
 
 import unicodedata
-from typing import Any
 
-from sqlmodel import col, select, tuple_
+from sqlmodel import col, select
 
 from expacity_engine.api_documents import RemarkDoc
 from expacity_engine.phrase import Phrase
@@ -43,14 +42,15 @@ def remarks(match: Match, player: Player) -> list[RemarkDoc]:
     match.own_seat(player)
     return [
         {"id": remark.id, "time": stamp(remark.said_at), "name": name, "text": remark.text}
-        for remark, name in _with_speakers(match)
+        for remark, name in _with_speakers(match, match.tx.all(Talk, game_id=match.id))
     ]
 
 
 def unheard(match: Match, seat: Seat) -> list[tuple[Talk, str]]:
     """The others' remarks that no mail has brought to this seat yet, each with its speaker."""
-    is_new = tuple_(col(Talk.said_at), col(Talk.id)) > (seat.heard_at, seat.heard_id)
-    return _with_speakers(match, is_new, Talk.player_id != seat.player_id)
+    heard = seat.heard_at, seat.heard_id
+    others = (it for it in match.tx.all(Talk, game_id=match.id) if it.player_id != seat.player_id)
+    return _with_speakers(match, [it for it in others if (it.said_at, it.id) > heard])
 
 
 def mark_heard(tx: Transaction, player: Player, last: Talk) -> None:
@@ -60,9 +60,9 @@ def mark_heard(tx: Transaction, player: Player, last: Talk) -> None:
 
 def unsay(match: Match, player: Player, remark: int) -> None:
     """Erase one of one's own remarks."""
-    for own, _ in _with_speakers(match, Talk.player_id == player.id):
+    for own in match.tx.all(Talk, game_id=match.id, player_id=player.id):
         if own.id == remark:
-            match.tx.session.delete(own)
+            match.tx.delete(Talk, id=own.id)
             return
     raise NotFound("no-such-remark", Phrase("you made no remark with that number in this game"))
 
@@ -89,9 +89,9 @@ def add_to_note(match: Match, player: Player, line: str) -> None:
     write_note(match, player, f"{match.own_seat(player).note}\n{line}".strip())
 
 
-def _with_speakers(match: Match, *conditions: Any) -> list[tuple[Talk, str]]:
-    said = select(Talk, Player.name).join(Player).where(Talk.game_id == match.id, *conditions)
-    return list(match.tx.session.exec(said.order_by(col(Talk.id))))
+def _with_speakers(match: Match, said: list[Talk]) -> list[tuple[Talk, str]]:
+    names = {it: match.tx.one(Player, id=it).name for it in {each.player_id for each in said}}
+    return [(each, names[each.player_id]) for each in said]
 
 
 def _plain(text: str, most: int, what: Phrase) -> str:

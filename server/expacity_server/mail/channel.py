@@ -10,7 +10,7 @@ from ..notices.posting import MAIL, takes_mail
 from ..people import links
 from ..people.players import is_guest
 from ..settings import Settings
-from ..store.tables import Delivery, Player, ReplySecret
+from ..store.tables import Delivery, Player
 from . import info_mail, reply_secrets, suggestions
 from .envelope import enclose
 from .relay import ContentRefused, relay_for
@@ -39,18 +39,22 @@ class MailChannel(Channel[Draft]):
     def seal(self, tx: Transaction, draft: Draft) -> None:
         delivery = tx.session.get_one(Delivery, draft.head.delivery.id)
         delivery.address = draft.address
-        own = reply_secrets.for_mail(tx, delivery)
-        draft.secret, own.language = own.secret, draft.scenes[0].language.code
+        for scene in draft.scenes:
+            its = scene.item.delivery, scene.language, suggestions.foretold(scene)
+            scene.secret = reply_secrets.for_mail(tx, *its)
+        first = draft.scenes[0]
+        is_digest = first.item is not draft.head
+        draft.secret = (
+            reply_secrets.for_mail(tx, delivery, first.language) if is_digest else first.secret
+        )
         mail = f"{draft.secret} {draft.address}"
         if draft.player.email and not isinstance(draft.head.notice, kinds.ConfirmAddress):
             draft.unsubscribe = _way_out(tx, draft, mail)
         for scene in draft.scenes:
-            key = reply_secrets.for_mail(tx, scene.item.delivery)
-            scene.secret, key.language = key.secret, scene.language.code
-            suggestions.foretell(key, scene)
             for game in info_mail.linked(scene.games) if scene.takes_replies else ():
-                link = reply_secrets.for_listed_game(tx, draft.player, game["id"], delivery)
-                scene.game_secrets[game["id"]], link.language = link.secret, scene.language.code
+                scene.game_secrets[game["id"]] = reply_secrets.for_listed_game(
+                    tx, draft.player, game["id"], delivery, scene.language
+                )
             scene.code = _code(tx, scene, draft.address, mail)
             if scene.view and scene.has_pages:
                 scene.page = links.game(tx, draft.player, scene.view["id"], mail)
@@ -69,8 +73,7 @@ class MailChannel(Channel[Draft]):
     def accepted(self, tx: Transaction, draft: Draft) -> None:
         for scene in draft.scenes:
             if scene.to_advise:
-                own = col(ReplySecret.delivery_id) == scene.item.delivery.id
-                tx.update_all(ReplySecret, own, suggested=scene.suggested)
+                suggestions.record(tx, scene)
             if scene.talk:
                 talk.mark_heard(tx, draft.player, scene.talk[-1][0])
 

@@ -1,62 +1,36 @@
 """A worded mail as a MIME message, with the headers that replies and threads rely on."""
 
 from datetime import UTC, datetime
-from email.header import Header
-from email.message import EmailMessage, MIMEPart
-from email.policy import SMTP
 from email.utils import format_datetime
-from typing import cast
 
 from ..notices import kinds
+from . import mime
 from .blocks import Wording
 from .rendering import as_html, as_text, draw_maps
 from .scene import Draft
 from .wording import kind_of
 
-_LONG_HEADERS = SMTP.clone(max_line_length=998)
-"""At the usual length, a long link or id in a header would be folded into an encoded word."""
 _ANSWERS = (kinds.Answer, kinds.Overview, kinds.NewLink, kinds.StrangeSender)
 
 
-def enclose(draft: Draft, wording: Wording) -> EmailMessage:
-    message = _bare(wording) if draft.is_bare else _body(wording, draft.unsubscribe)
-    message.policy = _LONG_HEADERS
-    for name, value in _headers(draft).items():
-        message[name] = value
-    message["Content-Language"] = wording.language.code
-    message.set_raw("Subject", _encoded(wording.language.say(wording.subject)))
-    return message
+def enclose(draft: Draft, wording: Wording) -> bytes:
+    headers = _headers(draft) | {
+        "Content-Language": wording.language.code,
+        "Subject": wording.language.say(wording.subject),
+    }
+    if draft.is_bare:
+        return mime.message(headers, mime.text(as_text(wording, None, draw_maps(wording))))
+    return mime.message(headers, _body(wording, draft.unsubscribe))
 
 
-def _encoded(subject: str) -> str:
-    """On one line, or in encoded words of the legal length, which `_LONG_HEADERS` would exceed."""
-    line = " ".join(subject.split())
-    return line if line.isascii() else Header(line, "utf-8", 76, header_name="Subject").encode()
-
-
-def _bare(wording: Wording) -> EmailMessage:
-    message = EmailMessage(SMTP)
-    message.set_content(as_text(wording, None, draw_maps(wording)), cte="quoted-printable")
-    return message
-
-
-def _body(wording: Wording, unsubscribe: str | None) -> EmailMessage:
+def _body(wording: Wording, unsubscribe: str | None) -> bytes:
     """Text, or else HTML with its pictures inside."""
-    maps, page = draw_maps(wording), MIMEPart(SMTP)
+    maps = draw_maps(wording)
     html = as_html(wording, unsubscribe, maps)
-    page.set_content(html, "html", cte="quoted-printable")
-    shown = [each for each in maps.values() if each.cid in html]
-    for _, picture, cid in shown:
-        page.add_related(
-            picture.png, "image", "png", cid=f"<{cid}>", disposition="inline", filename="city.png"
-        )
-    if shown:
-        page.set_param("type", "text/html")
-    message = EmailMessage(SMTP)
-    message.set_content(as_text(wording, unsubscribe, maps), cte="quoted-printable")
-    message.make_alternative()
-    message.attach(cast(EmailMessage, page))
-    return message
+    page = mime.text(html, "html")
+    if shown := [mime.png(it.picture.png, it.cid) for it in maps.values() if it.cid in html]:
+        page = mime.multipart('related; type="text/html"', page, *shown)
+    return mime.multipart("alternative", mime.text(as_text(wording, unsubscribe, maps)), page)
 
 
 def _headers(draft: Draft) -> dict[str, str]:

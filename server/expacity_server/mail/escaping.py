@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from expacity_engine.languages import every_language
@@ -28,7 +28,6 @@ _VERB = re.compile(
 """In every language, since a reader can change theirs and then quote an earlier mail."""
 _MOST_GROWTH = 2
 """Tidying, here or in the inbox, spells ligatures out, and the longest has 18 letters."""
-_FRAME = [*in_every_language(OPENING), *in_every_language(CLOSING)]
 _IMITATION = Phrase("(words that imitate our own mail are left out)")
 
 
@@ -37,7 +36,8 @@ def defused(text: str, language: Language = ENGLISH) -> str:
     """Text that looks the same, but holds no order or word however its lines are broken."""
     if len(plain := tidy(text)) > _MOST_GROWTH * len(text) + 40:
         text = plain = plain[: len(text)] + "…"
-    if any(_letters(line) in _letters(text) for line in _FRAME):
+    letters = _letters(text)
+    if any(line in letters for line in _frame()):
         return language.say(_IMITATION)
     spoiled, count = _VERB.subn(rf"\g<0>{_SPOILER}", plain)
     return spoiled if count else text
@@ -53,17 +53,22 @@ def defused_doc(doc: Doc, defuse: Callable[[str], str] = defused, *, keys: bool 
 
     So are its `keys`, unless none of them is a name.
     """
-    found: Any = doc
-    if isinstance(doc, str):
-        found = defuse(doc)
-    elif isinstance(doc, list):
-        found = [defused_doc(each, defuse, keys=keys) for each in doc]
-    elif isinstance(doc, dict):
-        found = {
-            defused_doc(key, defuse) if keys else key: defused_doc(value, defuse, keys=keys)
-            for key, value in doc.items()
-        }
-    return found  # type: ignore[no-any-return]
+
+    def walk(part: Any) -> Any:
+        kind = type(part)
+        if kind is dict:
+            return {walk(key) if keys else key: walk(value) for key, value in part.items()}
+        if kind is list:
+            return list(map(walk, part))
+        return defuse(part) if isinstance(part, str) else part
+
+    found: Doc = walk(doc)
+    return found
+
+
+@cache
+def _frame() -> list[str]:
+    return [_letters(line) for each in (OPENING, CLOSING) for line in in_every_language(each)]
 
 
 def _letters(text: str) -> str:

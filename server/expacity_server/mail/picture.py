@@ -5,7 +5,6 @@ repeats what a mark says. The font has the Latin, Greek and Cyrillic letters.
 """
 
 from functools import cache, lru_cache
-from io import BytesIO
 from typing import Literal, NamedTuple
 
 from font_source_sans_pro import SourceSansPro
@@ -17,13 +16,19 @@ from expacity_engine.documents import PositionDoc, TileDoc
 from expacity_engine.phrase import ENGLISH, Language
 from expacity_engine.places import coordinates, place_at
 
-DENSITY = 2
-"""Pixels of the picture to one pixel of the page."""
+from . import png
+
 GROUND = "#1c232d"
 
-_WIDTH, _MOST_PIXELS = 1200, 2400
-_LARGEST_CELL, _SMALLEST_CELL, _ROOMY_CELL = 144, 64, 112
-_INK, _CHALK, _FAINT, _LOT, _STONE = "#10141a", "#ffffff", "#9aa7b8", "#3b4656", "#d5dbe3"
+_PHONE = 700
+"""The pixels across a mail on a phone that has two to a point. More would not show there."""
+_CELLS = (56, 64, 72, 84, 100, 128)
+"""A tile's side in pixels. There are few sizes, so that most tiles have been drawn before."""
+_CELL_ON_THE_PAGE = 72
+_MOST_PIXELS = 2400
+_ROOMY_COLUMNS = 9
+"""In a wider city, a tile is too small on a phone for a whole name."""
+_INK, _CHALK, _FAINT, _LOT, _STONE = GROUND, "#ffffff", "#9aa7b8", "#3b4656", "#d5dbe3"
 _MASTER = 200
 """Each face is drawn this large and then shrunk, which smooths its edges."""
 
@@ -46,19 +51,17 @@ def draw_city(position: PositionDoc, language: Language = ENGLISH) -> Picture:
     places = [*(tile["at"] for tile in position["tiles"]), *position["free"]]
     norths, easts = zip(*map(coordinates, places), strict=True)
     rows, columns = range(max(norths), min(norths) - 1, -1), range(min(easts), max(easts) + 1)
-    cell = max(_SMALLEST_CELL, min(_LARGEST_CELL, _WIDTH // (len(columns) + 1)))
+    cell = next((it for it in _CELLS if it * (len(columns) + 1) >= _PHONE), _CELLS[-1])
     cell = min(cell, _MOST_PIXELS // max(len(rows), len(columns)))
-    margin = min(cell * 3 // 4, 64)
+    margin = cell * 5 // 8 if len(columns) > _ROOMY_COLUMNS else cell // 2
     size = (len(columns) * cell + 2 * margin, len(rows) * cell + 2 * margin)
-    image = _palette().resize(size)
+    image = Image.new("P", size)
     _label_edges(image, rows, columns, cell, margin)
-    for at, face in _faces(position, language, is_roomy=cell >= _ROOMY_CELL).items():
+    for at, face in _faces(position, language, is_roomy=len(columns) <= _ROOMY_COLUMNS).items():
         north, east = coordinates(at)
         corner = margin + columns.index(east) * cell, margin + rows.index(north) * cell
         image.paste(_tile(face, cell), corner)
-    png = BytesIO()
-    image.save(png, "PNG")
-    return Picture(png.getvalue(), image.width // DENSITY)
+    return Picture(png.encode(image, _palette()), image.width * _CELL_ON_THE_PAGE // cell)
 
 
 def _label_edges(image: Image.Image, rows: range, columns: range, cell: int, margin: int) -> None:
@@ -71,7 +74,7 @@ def _label_edges(image: Image.Image, rows: range, columns: range, cell: int, mar
             image.paste(_label(place_at(north, 0), margin, cell, size), (x, margin + at * cell))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def _label(text: str, width: int, height: int, size: float) -> Image.Image:
     image = Image.new("RGB", (width, height), GROUND)
     _write(ImageDraw.Draw(image), (width / 2, height / 2), text, size, _CHALK, width)
@@ -83,7 +86,7 @@ def _faces(position: PositionDoc, language: Language, *, is_roomy: bool) -> dict
     faces = {at: _Face("free", at) for at in position["free"]}
     for tile in position["tiles"]:
         face = _face(position, tile, language, is_roomy)
-        faces[tile["at"]] = face._replace(is_last=tile["at"] in last)
+        faces[tile["at"]] = face._replace(is_last=True) if tile["at"] in last else face
     return faces
 
 
@@ -106,7 +109,7 @@ def _face(position: PositionDoc, tile: TileDoc, language: Language, is_roomy: bo
     return _Face("unfinished", board.UNFINISHED.format(letter), floors, seat)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=640)
 def _tile(face: _Face, cell: int) -> Image.Image:
     image = Image.new("RGB", (_MASTER, _MASTER), GROUND)
     pen, box = ImageDraw.Draw(image), (6, 6, 193, 193)
@@ -125,7 +128,7 @@ def _tile(face: _Face, cell: int) -> Image.Image:
         _building(pen, face)
     if face.is_last:
         _star(pen, 173, 26)
-    return _in_palette(image.resize((cell, cell), Image.Resampling.BICUBIC))
+    return _in_palette(image.resize((cell, cell), Image.Resampling.HAMMING))
 
 
 def _building(pen: ImageDraw.ImageDraw, face: _Face) -> None:
@@ -180,26 +183,19 @@ def _write(
 
 def _in_palette(image: Image.Image) -> Image.Image:
     """One byte to a pixel, as in the finished picture, so parts are cheap to keep and paste."""
-    return image.quantize(palette=_palette(), dither=Image.Dither.NONE)
+    model = Image.new("P", (1, 1))
+    model.putpalette(_palette())
+    return image.quantize(palette=model, dither=Image.Dither.NONE)
 
 
 @cache
-def _palette() -> Image.Image:
-    """One pixel of ground, whose palette has each colour and two steps of its edge."""
-    ground, palette = ImageColor.getrgb(GROUND), Image.new("P", (1, 1))
-    colours = map(ImageColor.getrgb, (*board.COLOURS, _CHALK, _STONE, _FAINT, _LOT, _INK))
-    palette.putpalette(
-        [
-            *ground,
-            *(
-                low + (high - low) * thirds // 3
-                for colour in colours
-                for thirds in (1, 2, 3)
-                for low, high in zip(ground, colour, strict=True)
-            ),
-        ]
-    )
-    return palette
+def _palette() -> bytes:
+    """The ground first, each colour, and a shade for its edges: 16 at most."""
+    ground = ImageColor.getrgb(GROUND)
+    solid = [ImageColor.getrgb(each) for each in (*board.COLOURS, _STONE, _FAINT)]
+    edges = [[(low + high) // 2 for low, high in zip(ground, it, strict=True)] for it in solid]
+    colours = ground, *map(ImageColor.getrgb, (_CHALK, _LOT)), *solid, *edges
+    return bytes(part for colour in colours for part in colour)
 
 
 @lru_cache(maxsize=128)

@@ -6,7 +6,6 @@ import ssl
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from email.message import EmailMessage
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote, urlsplit
@@ -36,7 +35,8 @@ class Relay(Protocol):
     def open(self) -> None:
         """Get ready to send, unless it is ready."""
 
-    def send(self, message: EmailMessage, recipient: str) -> None: ...
+    def send(self, message: bytes, recipient: str) -> None:
+        """The message's lines end in CRLF."""
 
     def close(self) -> None: ...
 
@@ -58,10 +58,9 @@ class _Maildir:
             for part in ("tmp", "new", "cur"):
                 (self._folder / part).mkdir(mode=0o700, exist_ok=True)
 
-    def send(self, message: EmailMessage, recipient: str) -> None:
+    def send(self, message: bytes, recipient: str) -> None:
         with _failing_as(Unreachable, f"cannot write to the Maildir {self._folder}"):
-            stored = message.as_bytes(policy=message.policy.clone(linesep="\n"))
-            mailbox.Maildir(self._folder, create=False).add(stored)
+            mailbox.Maildir(self._folder, create=False).add(message.replace(b"\r\n", b"\n"))
 
     def close(self) -> None:
         pass
@@ -86,7 +85,7 @@ class _Smtp:
             self._hang_up()
             raise
 
-    def send(self, message: EmailMessage, recipient: str) -> None:
+    def send(self, message: bytes, recipient: str) -> None:
         smtp = self._smtp
         assert smtp
         with _failing_as(Refused, f"{self._name} broke off"):
@@ -167,11 +166,11 @@ def _show_token(smtp: smtplib.SMTP, respond: oauth.Responder) -> None:
         raise oauth.TokenRefused(f"{code} {reply.decode(errors='replace')}")
 
 
-def _data(smtp: smtplib.SMTP, message: EmailMessage) -> tuple[int, bytes]:
+def _data(smtp: smtplib.SMTP, message: bytes) -> tuple[int, bytes]:
     if smtp.sock:
         smtp.sock.settimeout(DATA_TIMEOUT)
     try:
-        return smtp.data(message.as_bytes())
+        return smtp.data(message)
     except smtplib.SMTPDataError as error:
         return error.smtp_code, _as_bytes(error.smtp_error)
     finally:

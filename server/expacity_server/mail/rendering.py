@@ -13,7 +13,7 @@ from expacity_engine import board
 from expacity_engine.phrase import Joined, Language, Phrase, Text
 
 from .blocks import Block, Board, Heading, Links, Paragraph, Rows, Sample, Title, Wording
-from .clipping import MOST_BYTES, Part, Worth, fitting, size_as_sent, worth_of
+from .clipping import MOST_BYTES, Part, Worth, fits, fitting, size_as_sent, worth_of
 from .frame import CLOSING, LONGEST_PREVIEW, OPENING, PREVIEW_MARK
 from .picture import GROUND, Picture, draw_city
 
@@ -77,7 +77,7 @@ def as_html(wording: Wording, unsubscribe: str | None, maps: Mapping[int, Map]) 
     top, bottom = str(show.top(_preview(wording))), str(show.bottom(unsubscribe))
     room = MOST_BYTES - size_as_sent(top + bottom)
     parts = list(_parts(wording, maps))
-    if sum(size_as_sent(part.html) for part in parts) > room:
+    if not fits(parts, room):
         why = Joined(" ", [_SHORTENED, _ON_THE_PAGE if wording.has_pages else None])
         parts.insert(0, Part(str(show.Paragraph(Paragraph(why))), Worth.WAY_IN))
     elif len(boards := [block for block in wording.blocks if isinstance(block, Board)]) == 1:

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, urlencode
 
-from sqlmodel import col, select
-
 from expacity_engine import State, View, parse
 from expacity_engine.api_documents import ListedDoc, ViewDoc
 from expacity_engine.cards import RuleSet
 from expacity_engine.club_documents import LeagueDoc
 from expacity_engine.effects import EffectsDoc
+from expacity_engine.log import Entry, read_entry
 from expacity_engine.phrase import Language, Moment
 from expacity_engine.review_documents import ReviewDoc
 from expacity_engine.rulebook import standard_rules
@@ -28,9 +27,9 @@ from ..people import links
 from ..people.languages import language_of
 from ..people.players import is_guest
 from ..settings import Settings
-from ..store.rows import unindexed
-from ..store.tables import Delivery, Player, ReplySecret, StoredNotice, Talk
+from ..store.tables import Player, Talk
 from ..times import in_zone
+from . import reply_secrets
 from .escaping import defused, defused_doc, unlinked
 
 MAX_EVENTS = 80
@@ -150,7 +149,7 @@ def gather(tx: Transaction, item: Item, player: Player) -> Scene:
         tx.one(Player, id=it).name if it else None for it in (row.about_id, row.other_id)
     ]
     if row.game_id:
-        scene.thread = _first_secret(tx, row, player)
+        scene.thread = reply_secrets.of_first_mail(tx, player, row.game_id)
     topics = item.notice.shown if isinstance(item.notice, kinds.Answer) else []
     if "games" in topics or isinstance(item.notice, kinds.Overview):
         scene.games = listing.games(tx, player)
@@ -179,18 +178,6 @@ def _league(tx: Transaction, item: Item, player: Player, *, is_asked: bool) -> L
     season = Season.load(tx, league_id) if league_id else None
     is_shown = season and (season.is_open_to(player) or not isinstance(item.notice, kinds.Answer))
     return league_views.look(season, player) if season and is_shown else None
-
-
-def _first_secret(tx: Transaction, row: StoredNotice, player: Player) -> str | None:
-    secrets = select(ReplySecret.secret).join(Delivery).join(StoredNotice)
-    earlier = secrets.where(
-        StoredNotice.player_id == player.id,
-        StoredNotice.game_id == row.game_id,
-        unindexed(Delivery.status) == "sent",
-        Delivery.address == player.email,
-        ~col(Delivery.for_digest),
-    )
-    return tx.session.exec(earlier.order_by(col(StoredNotice.id)).limit(1)).first()
 
 
 def _look(scene: Scene, match: Match) -> None:
@@ -229,14 +216,19 @@ def _events(match: Match, scene: Scene) -> list[ToldEvent]:
         return views.tell(match, player, match.entries(notice.since)[:MAX_EVENTS])
     if not isinstance(notice, _CATCHES_UP):
         return []
-    events = views.tell(match, player, match.entries(max(0, match.game.version - MAX_EVENTS)))
-    seen = [
-        at
-        for at, event in enumerate(events, 1)
-        if event["type"] in ("ended", "kept-tile")
-        and (event["seat"], event["by"]) == (scene.item.row.seat, "player")
-    ]
-    start = max(seen, default=0)
-    while start and not player.receipts and events[start - 1].get("seat") == scene.item.row.seat:
+    entries = match.entries(max(0, match.game.version - MAX_EVENTS))
+    start = len(entries)
+    while start and not _ends_own_turn(entries[start - 1], scene.item.row.seat):
         start -= 1
-    return events[start:]
+    while (
+        start
+        and not player.receipts
+        and read_entry(entries[start - 1]).get("seat") == scene.item.row.seat
+    ):
+        start -= 1
+    return views.tell(match, player, entries[start:])
+
+
+def _ends_own_turn(entry: Entry, seat: int | None) -> bool:
+    data = read_entry(entry)
+    return data["type"] in ("ended", "kept-tile") and (data["seat"], entry.by) == (seat, "player")

@@ -4,19 +4,29 @@ A mail is worded after it is sealed and recorded after it has gone, so a quick r
 between. Until the record, its secret names the position, in which the adviser says the same again.
 """
 
+import sqlalchemy as sa
+from sqlmodel import col
+
 from expacity_engine.bots import hints
 from expacity_engine.notation import write
 
 from ..games import views
 from ..games.match import Match
+from ..host import Transaction
+from ..store.rows import table_of
 from ..store.tables import Player, ReplySecret
 from .scene import Scene
 
 _AT_VERSION = "@"
+_RECORD = table_of(ReplySecret).update().where(col(ReplySecret.delivery_id) == sa.bindparam("own"))
 
 
-def foretell(key: ReplySecret, scene: Scene) -> None:
-    key.suggested = f"{_AT_VERSION}{scene.to_advise.table.version}" if scene.to_advise else None
+def foretold(scene: Scene) -> str | None:
+    return f"{_AT_VERSION}{scene.to_advise.table.version}" if scene.to_advise else None
+
+
+def record(tx: Transaction, scene: Scene) -> None:
+    tx.run(_RECORD, {"own": scene.item.delivery.id, "suggested": scene.suggested})
 
 
 def recall(key: ReplySecret, match: Match, player: Player) -> str | None:

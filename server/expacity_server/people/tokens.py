@@ -74,7 +74,8 @@ def issue(
     if mail:
         use = repr((mail, player.id, purpose, game_id, address)).encode()
         secret = _spelled(hmac.digest(_KEY, use, "sha256")[:16])
-    token = Token(
+    tx.put(
+        Token,
         digest=digest(secret),
         player_id=player.id,
         purpose=purpose,
@@ -84,7 +85,6 @@ def issue(
         created_at=tx.now,
         expires_at=lifetime and tx.now + lifetime,
     )
-    tx.session.merge(token)
     return secret
 
 

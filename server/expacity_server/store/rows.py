@@ -108,6 +108,11 @@ class Rows:
         rows = self.fetch(model, _insert_new(model, self.connection.dialect.name), values)
         return rows[0] if rows else None
 
+    def put(self, model: type[Row], *, kept: tuple[str, ...] = (), **values: object) -> Row:
+        """Insert a row, or else update the one with its key in all but the columns `kept`."""
+        changed = tuple(name for name in values if name not in kept)
+        return self.fetch(model, _put(model, self.connection.dialect.name, changed), values)[0]
+
     @overload
     def update(self, row: Player, **changes: Unpack[PlayerChanges]) -> None: ...
     @overload
@@ -228,6 +233,13 @@ def _insert(model: type[SQLModel]) -> sa.Executable:
 @cache
 def _insert_new(model: type[SQLModel], dialect: str) -> sa.Executable:
     return upsert(model, dialect).on_conflict_do_nothing().returning(table_of(model))
+
+
+@cache
+def _put(model: type[SQLModel], dialect: str, changed: tuple[str, ...]) -> sa.Executable:
+    table, insert = table_of(model), upsert(model, dialect)
+    new = {name: insert.excluded[name] for name in changed}
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=new).returning(table)
 
 
 @cache

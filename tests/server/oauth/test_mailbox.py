@@ -4,7 +4,6 @@ import logging
 import ssl
 from base64 import b64encode
 from contextlib import closing
-from email.message import EmailMessage
 
 import pytest
 
@@ -32,11 +31,9 @@ def signed_in(microsoft, **changes):
 
 
 def send(settings):
-    message = EmailMessage()
-    message["To"] = "ann@example.org"
     with closing(relay_for(settings)) as relay:
         relay.open()
-        relay.send(message, "ann@example.org")
+        relay.send(b"To: ann@example.org\r\n\r\n", "ann@example.org")
 
 
 def read(settings):
