@@ -104,7 +104,7 @@ class Api:
 
     def _read(self, response: requests.Response) -> dict[str, Any]:
         server, status = self.server, response.status_code
-        self.language = response.headers.get("Content-Language")
+        self.language = response.headers.get("Content-Language", self.language)
         if self.token and response.ok:
             speech.follow_account(self.language)
         try:

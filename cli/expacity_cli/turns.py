@@ -13,8 +13,10 @@ from .failures import Failure
 from .session import Session
 
 if TYPE_CHECKING:
-    from expacity_engine.api_documents import HintsDoc, ListedDoc, PlayedDoc, ViewDoc
+    from contextlib import suppress
+from expacity_engine.api_documents import HintsDoc, ListedDoc, PlayedDoc, PulseDoc, ViewDoc
 
+from .api import Api
 
 LONGEST_PAUSE = 10
 
@@ -81,6 +83,14 @@ def polls() -> Iterator[None]:
     for pause in pauses():
         yield
         time.sleep(pause)
+
+
+def pulse(api: Api) -> str | None:
+    """A mark that changes when anything happens in the player's games. An older server has none."""
+    with suppress(Failure):
+        answer: PulseDoc = api.get("/pulse")
+        return answer["pulse"]
+    return None
 
 
 def await_turn(session: Session) -> ViewDoc:

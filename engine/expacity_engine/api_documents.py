@@ -129,6 +129,10 @@ class ListedDoc(TypedDict):
     league: str | None
 
 
+class PulseDoc(TypedDict):
+    pulse: str
+
+
 class GamesDoc(TypedDict):
     """`timezone` and `bounce` are the caller's, as in `/me`.
 

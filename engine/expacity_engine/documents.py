@@ -5,15 +5,14 @@ from functools import lru_cache
 from typing import NotRequired, TypedDict
 
 from . import limits, outlook
-from .cards import LOTS, Contract, Goal, HeightCap, RuleSet
-from .city import Term, buildings, free_places, rate, terms
+from .cards import Contract, Goal, HeightCap, RuleSet
+from .city import Term, rate
 from .conditions import condition
-from .contracts import progress
-from .goals import standings
 from .phrase import ENGLISH, Language
 from .places import Place
 from .referee import next_step
 from .state import Phase, Status, Table, View
+from .survey import Survey, survey
 from .wording.cards import MEASURES, arithmetic
 
 
@@ -164,10 +163,13 @@ class CardsDoc(TypedDict):
 def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH) -> PositionDoc:
     """A view as plain data, with each seat's name in place of its number."""
     table, rules = seen.table, seen.table.rules
-    goals = [(rules.goals[goal], standings(table, rules.goals[goal])) for goal in table.goals]
+    facts = survey(table)
+    goals = [
+        (goal, facts.standings(table, goal)) for goal in map(rules.goals.__getitem__, table.goals)
+    ]
     projected = outlook.projected(table, goals)
     players = {
-        seat: _player(table, seat, names[seat], projected[seat], language)
+        seat: _player(table, facts, seat, names[seat], projected[seat], language)
         for seat in table.order or names
     }
     return {
@@ -196,9 +198,9 @@ def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH)
             }
             for at, (tile, owner, floors, roofed) in table.city.items()
         ],
-        "free": [*free_places(table.city)] if table.status == "running" else [],
+        "free": [*facts.free] if table.status == "running" else [],
         "players": list(players.values()),
-        "you": None if seen.seat is None else _you(seen, players[seen.seat], language),
+        "you": None if seen.seat is None else _you(seen, facts, players[seen.seat], language),
         "winners": [names[seat] for seat in table.winners],
     }
 
@@ -245,24 +247,27 @@ def _goal(
     return {"id": goal.id, "points": goal.points, "text": text, "counts": by_name}
 
 
-def _roof(table: Table, seat: int, at: Place, caps: dict[str, int], language: Language) -> RoofDoc:
-    site, counted = table.city[at], tuple(terms(table.rules, table.city, at))
+def _roof(
+    table: Table, at: Place, counted: tuple[Term, ...], caps: dict[str, int], language: Language
+) -> RoofDoc:
+    site = table.city[at]
     floors, each = site.floors, rate(counted)
     full = outlook.full_height(table, at, caps[site.tile])
     return {
         "at": at,
         "points": each * floors,
         "text": _arithmetic(counted, floors, each * floors, language),
-        "ready": not limits.why_not_roof(table, seat, at),
+        "ready": floors >= limits.LOWEST_ROOF[site.tile],
         "full_floors": full,
         "full_points": each * full,
     }
 
 
-def _player(table: Table, seat: int, name: str, projected: int, language: Language) -> PlayerDoc:
+def _player(
+    table: Table, facts: Survey, seat: int, name: str, projected: int, language: Language
+) -> PlayerDoc:
     player = table.players[seat]
-    caps = {lot: limits.height_cap(table, seat, lot) for lot in LOTS}
-    unfinished = limits.unfinished(table.city, seat)
+    estate = facts.estates[seat]
     contracts = sum(table.rules.contracts[card].points for card in player.claimed)
     goals = sum(award["points"] for award in table.awards if award["seat"] == seat)
     return {
@@ -282,19 +287,18 @@ def _player(table: Table, seat: int, name: str, projected: int, language: Langua
         "claimed": list(player.claimed),
         "last": [*dict.fromkeys(player.touched)],
         "resigned": player.resigned,
-        "roofs": [_roof(table, seat, at, caps, language) for at in unfinished],
-        "caps": caps,
+        "roofs": [_roof(table, *each, estate.caps, language) for each in estate.unfinished.items()],
+        "caps": estate.caps.copy(),
     }
 
 
-def _you(seen: View, player: PlayerDoc, language: Language) -> YouDoc:
+def _you(seen: View, facts: Survey, player: PlayerDoc, language: Language) -> YouDoc:
     table, hand, seat = seen.table, seen.hand, player["seat"]
-    rules, city = table.rules, table.city
-    own = buildings(city, seat)
+    rules = table.rules
 
     def contract(card: str) -> ContractDoc:
         held = rules.contracts[card]
-        have, need = progress(rules, city, own, held)
+        have, need = facts.progress(seat, card)
         return {
             "id": card,
             "points": held.points,
@@ -314,7 +318,7 @@ def _you(seen: View, player: PlayerDoc, language: Language) -> YouDoc:
         "contracts": [contract(card) for card in hand.contracts],
         "roofs": player["roofs"],
         "caps": player["caps"],
-        "unseen": dict(outlook.unseen(seen)),
+        "unseen": outlook.unseen(seen),
         "turns_left": outlook.turns_left(table, seat),
         "can_undo": to_move and not limits.why_not_undo(table),
         "next": language.say(next_step(seen)) if to_move else None,

@@ -11,7 +11,7 @@ def standings(table: Table, goal: Goal) -> dict[int, int]:
     for at, site in table.city.items():
         if site.roofed and site.owner in roofed:
             roofed[site.owner][at] = site
-    return {seat: _measure(goal, table.players[seat], roofed[seat]) for seat in table.order}
+    return {seat: measure(goal, table.players[seat], roofed[seat]) for seat in table.order}
 
 
 def shares(goal: Goal, counts: dict[int, int]) -> dict[int, int]:
@@ -21,7 +21,7 @@ def shares(goal: Goal, counts: dict[int, int]) -> dict[int, int]:
     return {seat: goal.points // len(leaders) for seat in leaders}
 
 
-def _measure(goal: Goal, player: Player, roofed: City) -> int:
+def measure(goal: Goal, player: Player, roofed: City) -> int:
     match goal.counts:
         case "tallest":
             return max((site.floors for site in roofed.values()), default=0)

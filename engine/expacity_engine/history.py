@@ -1,6 +1,6 @@
 """The log as one seat may read it: secrets taken out, and each event told in plain words."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple, cast, get_args
 
 from .events import Undoable
@@ -44,8 +44,10 @@ class TakenBack(NamedTuple):
     undone: int
 
 
-def taken_back(entries: Iterable[Entry]) -> list[TakenBack]:
+def taken_back(entries: Sequence[Entry]) -> list[TakenBack]:
     """The orders that are both given and undone in this stretch of a log."""
+    if not any('"undone"' in entry.body for entry in entries):
+        return []
     standing: list[int] = []
     found = []
     for entry in entries:

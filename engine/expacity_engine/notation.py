@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 
 from .cards import RuleSet
 from .errors import Unreadable, excerpt
@@ -48,12 +49,19 @@ _FLOURISH = re.compile(rf"(?:[ .!]|{_FACE}|{_EMOJI})+")
 _WINK = re.compile(r";(?=-?(?:\)|[dp]\b))")
 """The semicolon of a winking smiley, which must not be taken for the end of an order."""
 
+_USUAL = 24
+"""A text this short is one of a few, such as `take` or `build N1`, so its reading is kept."""
+
 
 def parse(text: str, rules: RuleSet | None = None, language: Language = ENGLISH) -> list[Order]:
     """Every order in a text. With `rules`, ids that are not in that set are unreadable too.
 
     Without them, whatever stands in the place of an id is taken for one, even `house`.
     """
+    return list((_parse_usual if len(text) <= _USUAL else _parse)(text, rules, language))
+
+
+def _parse(text: str, rules: RuleSet | None, language: Language) -> list[Order]:
     if keep := read_choice(text, rules, language):
         return [keep]
     said = phrases(text, rules, language)
@@ -62,6 +70,9 @@ def parse(text: str, rules: RuleSet | None = None, language: Language = ENGLISH)
         raise Unreadable("", Phrase("there are no orders here; a turn starts like 'zone R N1'"))
     _check_count(len(orders))
     return orders
+
+
+_parse_usual = lru_cache(maxsize=512)(_parse)
 
 
 def write(orders: Iterable[Order]) -> str:

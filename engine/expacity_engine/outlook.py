@@ -2,19 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
-from .cards import Goal
+from .cards import Goal, RuleSet
 from .goals import shares
 from .places import Place
 from .state import Table, View
 
 
-def unseen(seen: View) -> Counter[str]:
+def unseen(seen: View) -> dict[str, int]:
     """The tiles that are in the bag, or that a rival holds or has drawn, sorted."""
     table, hand = seen.table, seen.hand
     known = [site.tile for site in table.city.values()]
     known += hand.tiles + (hand.offer if table.phase == "planning" else ())
-    return Counter(table.rules.tiles) - Counter(known)
+    full = _full_bag(table.rules).items()
+    return {tile: left for tile, count in full if (left := count - known.count(tile)) > 0}
+
+
+@lru_cache(maxsize=32)
+def _full_bag(rules: RuleSet) -> Counter[str]:
+    return Counter(rules.tiles)
 
 
 def first_turn(table: Table, seat: int, start: int) -> int:

@@ -31,7 +31,9 @@ def create_app(host: Host) -> Flask:
                 )
         return {"status": "ok"}
 
-    gate = Gate(app.wsgi_app, host.settings.proxies, _metrics(app, host))
+    gate = Gate(
+        api.pulse.answering_first(host, app.wsgi_app), host.settings.proxies, _metrics(app, host)
+    )
     app.wsgi_app = gate  # type: ignore[method-assign]
     return app
 

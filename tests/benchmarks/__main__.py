@@ -4,14 +4,26 @@ import argparse
 import os
 import platform
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from tests.benchmarks import client, clubs, engine, footprint, growth, jobs, throughput
+from tests.benchmarks import (
+    client,
+    clubs,
+    engine,
+    footprint,
+    growth,
+    jobs,
+    polling,
+    release,
+    throughput,
+)
 from tests.benchmarks.figures import FULL, QUICK
 
 BENCHMARKS = {
     "orders": throughput.orders,
     "turns": throughput.turns,
+    "pulse": polling.pulse,
     "rebuild": engine.rebuild,
     "random": engine.random_games,
     "board": client.board,
@@ -34,6 +46,8 @@ def main():
     )
     parser.add_argument("names", nargs="*", metavar="NAME", help="what to measure; all by default")
     parser.add_argument("--quick", action="store_true", help="tiny sizes, only to see that it runs")
+    parser.add_argument("--alone", action="store_true", help="without the release beside it")
+    parser.add_argument("--deadlines", type=int, metavar="N", help="so many, in place of 10,000")
     asked = parser.parse_args()
     if unknown := set(asked.names) - set(BENCHMARKS):
         parser.error(f"there is no {', '.join(unknown)}; the names are {', '.join(BENCHMARKS)}")
@@ -42,9 +56,13 @@ def main():
     os.environ["NO_PROXY"] = "127.0.0.1"
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores", end="")
     print(f", load average {os.getloadavg()[0]:.1f} at the start")
+    size = QUICK if asked.quick else FULL
+    size = size._replace(deadlines=asked.deadlines or size.deadlines)
     for name in asked.names or BENCHMARKS:
         with tempfile.TemporaryDirectory(prefix="expacity-benchmark-") as folder:
-            for figure in BENCHMARKS[name](QUICK if asked.quick else FULL, Path(folder)):
+            is_compared = name in release.COMPARED and not asked.alone
+            benchmark = partial(release.beside, name) if is_compared else BENCHMARKS[name]
+            for figure in benchmark(size, Path(folder)):
                 print(figure, flush=True)
 
 

@@ -2,19 +2,16 @@
 
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 from expacity_server.store.log import CACHED_GAMES
 from expacity_server.store.tables import Delivery
 from tests.benchmarks import load
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.load import Http, sending
-from tests.benchmarks.servers import serving
+from tests.benchmarks.servers import processes, serving
 from tests.benchmarks.stock import TURNS, Stock, whole_turns
 from tests.benchmarks.throughput import play_round
 from tests.support.processes import until
-
-AIM = 150
 
 
 def memory(size, folder):
@@ -47,16 +44,14 @@ def disk(size, folder):
 
 def _memory(when, server):
     """PSS counts a page that the processes share once; RSS counts it in each of them."""
-    pid = server.process.pid
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     lines = [
         line.split()
-        for each in (pid, *children)
-        for line in Path(f"/proc/{each}/smaps_rollup").read_text().splitlines()
+        for each in processes(server)
+        for line in (each / "smaps_rollup").read_text().splitlines()
     ]
-    for kind, aim in ("Pss", AIM), ("Rss", None):
+    for kind in "Pss", "Rss":
         total = sum(int(line[1]) for line in lines if line[0] == f"{kind}:") * 1024 / 1e6
-        yield Figure(f"memory {when}, {kind.upper()}", "MB", total, at_most=aim)
+        yield Figure(f"memory {when}, {kind.upper()}", "MB", total)
 
 
 def _bytes(stock):

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from expacity_server.games import clocks
 from expacity_server.games.match import Match
-from expacity_server.store.tables import Delivery, Game
+from expacity_server.store.tables import Delivery, Game, StoredNotice
 from tests.benchmarks import load
 from tests.benchmarks.figures import Figure, interleaved
 from tests.benchmarks.load import Http, sending
@@ -18,7 +18,7 @@ PLAYED = 30
 PLAYERS = 4
 PAUSE = 0.2
 """Seconds for which each of those players thinks between two orders."""
-LONGEST = 600
+LONGEST = 3600
 
 
 def mail(size, folder):
@@ -42,7 +42,7 @@ def mail(size, folder):
 
 
 def deadlines(size, folder):
-    """How long deadlines that fall due together take to clear, and how players fare meanwhile."""
+    """How long deadlines that fall due together take, mail and all, and how players fare."""
     with closing(Stock(folder)) as stock, ThreadPoolExecutor() as threads:
         stock.tables(size.deadlines, played=PLAYED)
         is_late = Game.turn == PLAYED + 1, Game.id.not_in(stock.models.values())
@@ -51,11 +51,11 @@ def deadlines(size, folder):
             players = _players(stock, server, 16)
             with stock.host.write() as tx:
                 tx.update_all(Game, *is_late, deadline=tx.now, timeout_at=tx.now)
-            clearing = threads.submit(_seconds_until_none, stock, is_late)
+            clearing = threads.submit(_seconds_until_clear, stock, is_late)
             busy = load.run(players, pause=PAUSE, stop=clearing.done)
-            seconds, queued = clearing.result(), stock.count(Delivery, Delivery.status == "queued")
-    yield Figure(f"{size.deadlines:,} deadlines at once are played in", "s", seconds)
-    yield Figure("  mails still queued then", "", queued)
+            played, sent = clearing.result()
+    yield Figure(f"{size.deadlines:,} deadlines played, and their mail sent", "s", sent)
+    yield Figure("  played", "s", played)
     yield Figure("  a player's order meanwhile, median", "ms", busy.p50, "before", calm.p50)
     yield Figure("  p99", "ms", busy.p99, "before", calm.p99)
     yield Figure("  worst", "ms", busy.worst, "before", calm.worst)
@@ -70,11 +70,16 @@ def _players(stock, server, games):
     return players
 
 
-def _seconds_until_none(stock, conditions):
+def _seconds_until_clear(stock, conditions):
     start = time.perf_counter()
     while stock.count(Game, Game.timeout_at <= time.time()) or stock.count(Game, Game.bot_at > 0):
         assert time.perf_counter() - start < LONGEST, "the deadlines do not clear"
         time.sleep(0.25)
-    seconds = time.perf_counter() - start
+    played = time.perf_counter() - start
     assert stock.count(Game, *conditions) == 0
-    return seconds
+    theirs = Delivery.notice_id == StoredNotice.id, StoredNotice.turn > PLAYED
+    while stock.count(Delivery, Delivery.status == "queued", *theirs):
+        time.sleep(1)
+    sent = time.perf_counter() - start
+    assert stock.count(Delivery, Delivery.status != "sent", *theirs) == 0
+    return played, sent

@@ -3,7 +3,9 @@
 import os
 import socket
 import subprocess
+import time
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from tests.support.processes import Server, free_port, until
 
@@ -32,3 +34,15 @@ def listening(*command, **env):
             yield port
         finally:
             process.terminate()
+
+
+def processes(server):
+    """The folders in /proc of `serve` and its web processes."""
+    pid = server.process.pid
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return [Path(f"/proc/{each}") for each in (pid, *children)]
+
+
+def processor_seconds(server):
+    """What they have used so far, by the clocks that `clock_getcpuclockid` would name."""
+    return sum(time.clock_gettime(~int(it.name) << 3 | 2) for it in processes(server))

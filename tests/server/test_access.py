@@ -39,6 +39,7 @@ TABLE = {
     "PUT /me/vacation": ("running", {"duration": "1d"}, SIGNED_IN),
     "DELETE /me/vacation": ("running", {}, SIGNED_IN),
     "GET /games": ("running", {}, SIGNED_IN),
+    "GET /pulse": ("running", {}, SIGNED_IN),
     "POST /games": ("running", {"invite": ["bot"]}, (401, 201, 201, 201, 201)),
     f"GET {GAME}": ("running", {}, OPEN),
     f"GET {GAME}/legal": ("running", {}, OPEN),

@@ -8,13 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-import sqlalchemy as sa
 
 from expacity_server.host import Host, open_host
 from expacity_server.operations.backups import back_up
 from expacity_server.refusals import CannotStart
 from expacity_server.settings import Settings
-from expacity_server.store import patience
+from expacity_server.store import patience, prepared
 from expacity_server.store.database import FAILURES
 from expacity_server.store.faults import Busy
 from expacity_server.store.schema import migrate
@@ -51,28 +50,32 @@ def can_write(host):
         return False
 
 
-def after_commits(host, look):
+def after_commits(monkeypatch, host, look):
     """What `look` gives as each COMMIT returns, when SQLite has let go of its own lock."""
-    seen = []
+    seen, execute = [], prepared.execute
 
-    @sa.event.listens_for(host.database.engine, "after_cursor_execute")
-    def note(_connection, _cursor, statement, *_):
-        if statement == "COMMIT":
+    def noting(connection, statement, *values):
+        rows = execute(connection, statement, *values)
+        if statement == "COMMIT" and connection.engine is host.database.engine:
             seen.append(look())
+        return rows
 
+    monkeypatch.setattr(prepared, "execute", noting)
     return seen
 
 
-def test_nobody_can_write_until_the_checkpoint_of_a_commit_is_over(host, other):
+def test_nobody_can_write_until_the_checkpoint_of_a_commit_is_over(host, other, monkeypatch):
     file = host.database.file
-    seen = after_commits(host, lambda: (file.stat().st_size > 5_000_000, can_write(other)))
+    seen = after_commits(
+        monkeypatch, host, lambda: (file.stat().st_size > 5_000_000, can_write(other))
+    )
     sql(host, MORE_THAN_THE_LOG_HOLDS)
     assert (seen, can_write(other)) == ([(True, False)], True)
 
 
-def test_nor_until_that_of_a_migration_is(tmp_path, other):
+def test_nor_until_that_of_a_migration_is(tmp_path, other, monkeypatch):
     with closing(Host(Settings(home=tmp_path))) as host:
-        seen = after_commits(host, lambda: can_write(other))
+        seen = after_commits(monkeypatch, host, lambda: can_write(other))
         migrate(host.database)
     assert seen == [False]
 

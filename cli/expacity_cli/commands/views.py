@@ -135,8 +135,11 @@ def wait(ctx: typer.Context) -> None:
 
     Without --game, any of your games will do. The exit status is 1 when no turn can come.
     """
-    session, is_reached = session_of(ctx), False
+    session, is_reached, seen = session_of(ctx), False, None
     for _ in turns.polls():
+        pulse = turns.pulse(session.api) if is_reached else None
+        if pulse and pulse == seen:
+            continue
         try:
             game = _my_turn_in_one(session) if session.game else _my_turn_in_any(session)
         except NotReached:
@@ -146,7 +149,7 @@ def wait(ctx: typer.Context) -> None:
         if game:
             session.show(game, lambda it: [it["id"]])
             return
-        is_reached = True
+        is_reached, seen = True, pulse
 
 
 def _my_turn_in_one(session: Session) -> ViewDoc | None:

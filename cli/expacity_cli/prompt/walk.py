@@ -47,6 +47,7 @@ class Walk:
         self.is_pinned = session.game is not None and not leaves_when_done
         self.lessons = dict(LESSONS) if teach else {}
         self.skipped: set[str] = set()
+        self._no_news_at: object = None
         self.said: list[Line] = []
         self.is_drawn = False
         self.listed: GamesDoc = {"games": [], "timezone": "UTC", "bounce": None}
@@ -236,12 +237,18 @@ class Walk:
 
     def _has_news(self) -> bool:
         """Runs beside the keyboard. A server that is away for a while is no reason to stop."""
+        shown = self.sitting.view
+        pulse = turns.pulse(self.lookout) if shown["you"] else None
+        now = pulse, shown["id"], shown["version"], frozenset(self.skipped)
+        if pulse and now == self._no_news_at:
+            return False
         with suppress(Failure):
-            shown = self.sitting.view
             if self.lookout.get(f"/games/{shown['id']}")["version"] != shown["version"]:
                 return True
             others = [] if self.is_pinned else longest_waiting(self.lookout.get("/games"))
-            return not self.skipped.issuperset(others)
+            if not self.skipped.issuperset(others):
+                return True
+            self._no_news_at = now
         return False
 
     def _completions(self, text: str) -> list[str]:

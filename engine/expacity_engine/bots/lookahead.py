@@ -59,7 +59,7 @@ def best_turn(
 
 def guesses(sketch: Sketch, seen: View, dice: Random) -> Iterator[Guess]:
     """Without end, and from nothing but the view."""
-    unseen = list(outlook.unseen(seen).elements())
+    unseen = [tile for tile, count in outlook.unseen(seen).items() for _ in range(count)]
     held = [seen.table.players[seat].tiles for seat in seen.table.order]
     while True:
         dice.shuffle(unseen)

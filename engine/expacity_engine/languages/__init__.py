@@ -4,7 +4,7 @@ docs/languages.md says what a folder holds. English loads none of it, and so sta
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from ..phrase import ENGLISH, Language
@@ -22,6 +22,7 @@ def every_language() -> list[Language]:
     return [_load(code) for code in codes()]
 
 
+@lru_cache(maxsize=64)
 def find_language(tag: str | None) -> Language | None:
     """The language that a code such as `hu`, `hu-HU` or `hu_HU.UTF-8` names, if we have it."""
     code = re.split(r"[-_.@]", (tag or "").strip().lower(), maxsplit=1)[0]

@@ -17,6 +17,7 @@ from ..notices.kinds import Answer
 from ..people import tokens
 from ..people.names import erased_at
 from ..store.changes import NO_ORDERS
+from ..store.rows import fields
 from ..store.tables import Hook, Player, Rating, Seat, StoredNotice, Talk, Tenure
 from ..times import stamp
 from . import preferences
@@ -53,7 +54,7 @@ def export(tx: Transaction, player: Player) -> AccountDoc:
             for s in tx.all(Seat, player_id=player.id)
         ],
         "tenures": [
-            {"game": t.game_id, **t.model_dump(include={"seat", "first_event", "last_event"})}
+            {"game": t.game_id, **fields(t, "seat", "first_event", "last_event")}
             for t in _tenures(tx, player)
         ],
         "talk": [

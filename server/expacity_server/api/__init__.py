@@ -2,10 +2,10 @@
 
 from flask import Flask, Response
 
-from . import accounts, clubs, games, hooks, openapi, problems, seats
+from . import accounts, clubs, games, hooks, openapi, problems, pulse, seats
 from .routing import PREFIX, ROUTES
 
-__all__ = ["accounts", "clubs", "games", "hooks", "register", "seats"]
+__all__ = ["accounts", "clubs", "games", "hooks", "pulse", "register", "seats"]
 
 
 def register(app: Flask) -> None:

@@ -1,6 +1,10 @@
 """What belongs to the request in hand: its host, its client and its reader's language."""
 
+from functools import lru_cache
+
 from flask import current_app, g, request
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
 
 from expacity_engine.languages import find_language
 from expacity_engine.phrase import Language
@@ -11,6 +15,7 @@ from ..store.tables import Player
 
 INSISTING = "Expacity-Language"
 """A header that overrides the account's language for one request. `Accept-Language` does not."""
+_INSISTING_IN_WSGI = f"HTTP_{INSISTING.upper().replace('-', '_')}"
 
 
 def current_host() -> Host:
@@ -29,9 +34,15 @@ def asker(player: Player | None) -> object:
 
 
 def wishes() -> Wishes:
-    tags = request.accept_languages if "HTTP_ACCEPT_LANGUAGE" in request.environ else ()
+    environ = request.environ
+    return _wishes(environ.get("HTTP_ACCEPT_LANGUAGE"), environ.get(_INSISTING_IN_WSGI))
+
+
+@lru_cache(maxsize=64)
+def _wishes(accepting: str | None, insisting: str | None) -> Wishes:
+    tags = parse_accept_header(accepting, LanguageAccept)
     accepted = (find_language(tag) for tag, quality in tags if quality)
-    return Wishes(next(filter(None, accepted), None), find_language(request.headers.get(INSISTING)))
+    return Wishes(next(filter(None, accepted), None), find_language(insisting))
 
 
 def speak(language: Language) -> None:
@@ -40,7 +51,5 @@ def speak(language: Language) -> None:
 
 def current_language() -> Language:
     """The caller's, or a stranger's until the caller is known."""
-    if "language" not in g:
-        speak(for_stranger(wishes(), current_host().language))
-    language: Language = g.language
-    return language
+    language: Language | None = g.get("language")
+    return language or for_stranger(wishes(), current_host().language)

@@ -2,7 +2,9 @@
 
 import json
 import logging
+from collections.abc import Iterable
 from http import HTTPStatus
+from wsgiref.types import WSGIEnvironment
 
 from flask import Response, current_app
 from pydantic_core import to_json
@@ -15,7 +17,20 @@ from ..store.database import FAILURES
 from ..store.patience import WAIT_SECONDS
 from .current import current_language
 
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
 logger = logging.getLogger(__name__)
+
+
+class _Answer(Response):
+    """Its body is at hand and it names no address, so Werkzeug has nothing to work out."""
+
+    def get_wsgi_response(
+        self, environ: WSGIEnvironment
+    ) -> tuple[Iterable[bytes], str, list[tuple[str, str]]]:
+        if environ["REQUEST_METHOD"] == "HEAD" or self.status_code == HTTPStatus.NO_CONTENT:
+            return super().get_wsgi_response(environ)
+        return self.response, self.status, self.headers.to_wsgi_list()  # type: ignore[return-value]
 
 
 def encode(document: object) -> bytes:
@@ -35,14 +50,13 @@ def problem(refusal: Refusal) -> tuple[int, bytes]:
 
 
 def respond(status: int, body: bytes) -> Response:
-    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-    headers["Content-Language"] = current_language().code
+    headers = HEADERS | {"Content-Language": current_language().code}
     if status == HTTPStatus.UNAUTHORIZED:
         headers["WWW-Authenticate"] = "Bearer"
     elif status >= 400 and (wait := json.loads(body).get("retry_after")) is not None:
         headers["Retry-After"] = str(wait)
     kind = "application/json" if status < 400 else "application/problem+json"
-    return Response(body, status, headers, content_type=kind)
+    return _Answer(body, status, headers, content_type=kind)
 
 
 def as_refusal(error: Exception) -> Refusal:

@@ -163,5 +163,9 @@ def route(
 
 
 def bearer_token() -> str:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token_in(request.environ.get("HTTP_AUTHORIZATION", ""))
+
+
+def token_in(authorization: str) -> str:
+    scheme, _, token = authorization.partition(" ")
     return token if scheme.lower() == "bearer" else ""

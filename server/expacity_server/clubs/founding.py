@@ -18,6 +18,7 @@ from ..games.creation import GameOptions, Who
 from ..host import Transaction
 from ..people import names, players
 from ..refusals import BadValue, Conflict, Invalid, concerning
+from ..store.rows import fields
 from ..store.tables import Hook, League, Player
 from ..times import read_duration
 from . import invitees, lobby, schedule, standings
@@ -82,7 +83,7 @@ def next_season(last: Season, organiser: Player, wanted: NextSeason) -> Season:
     known = {each.player.id for each in invited}
     with concerning("add"):
         invited += invitees.find(tx, organiser, Invitees(players=wanted.add), known)[0]
-    options = last.league.model_dump(include=_OPTIONS)
+    options = fields(last.league, *_OPTIONS)
     options |= {"season": last.league.season + 1, "previous_id": last.id}
     season = _found(tx, organiser, wanted.name or last.league.name, invited, None, options)
     last.league.next_id = season.id

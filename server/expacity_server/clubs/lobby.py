@@ -18,6 +18,7 @@ from ..notices import kinds
 from ..people import players
 from ..people.names import key
 from ..refusals import Conflict, Forbidden, Invalid, concerning
+from ..store.rows import fields
 from ..store.tables import Member, Player
 from ..times import DAY
 from . import invitees, schedule
@@ -229,7 +230,7 @@ def _deal(season: Season, rules: RuleSet, table: Sequence[Member]) -> None:
         order=list(range(len(table))),
         league_id=league.id,
         advice=False,
-        **league.model_dump(include={"turn_time", "on_timeout", "public", "rated"}),
+        **fields(league, "turn_time", "on_timeout", "public", "rated"),
     )
     for seat, member in zip(match.seats, table, strict=True):
         season.tx.update(seat, member=member.number)

@@ -13,7 +13,7 @@ from ..notices.kinds import Digest, HookPost, Notice
 from ..notices.posting import MAIL
 from ..people.calendar import Calendar
 from ..store.database import FAILURES
-from ..store.rows import unindexed
+from ..store.rows import fields, unindexed
 from ..store.tables import Delivery, DeliveryStatus, Player, StoredNotice
 
 LEASE = 12
@@ -73,7 +73,7 @@ def bundle(tx: Transaction, channel: str, player_id: int) -> None:
         row = tx.insert(
             StoredNotice, kind=Digest.__name__, facts={}, player_id=player_id, created_at=tx.now
         )
-        first = parts[0].model_dump(include={"channel", "address", "send_at"})
+        first = fields(parts[0], "channel", "address", "send_at")
         digest = tx.insert(Delivery, notice_id=row.id, **first)
         for part in parts:
             part.status, part.digest_id = "bundled", digest.id

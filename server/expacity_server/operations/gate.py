@@ -11,6 +11,7 @@ from io import BytesIO
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from ..api import pulse
 from . import logs
 
 MAX_BODY = 64 * 1024
@@ -19,7 +20,8 @@ Observer = Callable[[str, str, str, float], None]
 """Is told each request's method, route, status and seconds."""
 
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
-_PROBES = {"/healthz", "/metrics"}
+_PROBES = {"/healthz", "/metrics", pulse.PATH, "/games/<game>/pulse"}
+"""Asked every few seconds, and so logged only when they fail."""
 _ID = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 
 
@@ -44,13 +46,13 @@ class Gate:
             environ["REMOTE_ADDR"] = _client(environ, self._proxies)
             if environ["REQUEST_METHOD"] != "GET":
                 _hold_body_to_a_length(environ)
-            return self._app(environ, respond)
+            return _whole(self._app(environ, respond))
         finally:
             logs.request_id.reset(outer)
 
     def _record(self, environ: WSGIEnvironment, status: str, seconds: float) -> None:
-        rule = environ["werkzeug.request"].url_rule
-        route = rule.rule if rule else "unknown"
+        is_pulse = environ["PATH_INFO"] == pulse.PATH  # Flask may not have seen it.
+        route = pulse.PATH if is_pulse else str(environ["werkzeug.request"].url_rule or "unknown")
         method = environ["REQUEST_METHOD"] if environ["REQUEST_METHOD"] in _METHODS else "OTHER"
         if self._observe:
             self._observe(method, route, status, seconds)
@@ -59,6 +61,15 @@ class Gate:
             line = f"{method} {route} {status} {seconds * 1000:.1f}ms"
             record = logging.LogRecord(logs.requests.name, logging.INFO, "", 0, line, None, None)
             logs.requests.handle(record)
+
+
+def _whole(body: Iterable[bytes]) -> list[bytes]:
+    """granian sends a list in one piece, and anything else by a slower way that is for streams."""
+    try:
+        return list(body)
+    finally:
+        if hasattr(body, "close"):
+            body.close()
 
 
 def _client(environ: WSGIEnvironment, proxies: int) -> str:

@@ -21,6 +21,7 @@ _PRIVATE = (
 
 def start_logging() -> None:
     """Libraries may only warn: at lower levels they tell of peers and envelopes."""
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     handler = logging.StreamHandler()
     handler.setFormatter(Lines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])

@@ -5,7 +5,7 @@ Whatever is left out or guessed is told in a remark, and what cannot be guessed 
 
 from expacity_engine.phrase import Phrase
 
-from . import texts, workbooks
+from . import texts
 from .roster import MAX_BYTES, MAX_ROWS, BadRoster, Entry, Remark, Roster
 
 __all__ = ["MAX_BYTES", "MAX_ROWS", "BadRoster", "Entry", "Remark", "Roster", "read_roster"]
@@ -23,6 +23,8 @@ def read_roster(content: bytes, *, encoding: str | None = None, sheet: str | Non
             Phrase("this is an old Office file, or has a password; save it as plain xlsx or as CSV")
         )
     if content.startswith(_ZIP):
+        from . import workbooks  # openpyxl takes 6 MB, and most servers never read a workbook.
+
         roster = workbooks.read(content, sheet)
     elif sheet:
         raise BadRoster(Phrase("only an xlsx file has sheets, and this is none"))

@@ -1,13 +1,14 @@
 """Connections and transactions. When `write` returns, what it wrote is on disk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.orm.exc import StaleDataError
 
-from . import engines
+from . import engines, prepared
 from .damage import DamageMark
 from .faults import Busy, Damaged, code_of
 from .group_commit import GroupCommit
@@ -67,6 +68,11 @@ class Database:
         snapshot = "" if self.is_sqlite else "ISOLATION LEVEL REPEATABLE READ READ ONLY"
         return self._watched(self._transaction(snapshot))
 
+    def glance(self, statement: sa.Executable, values: prepared.Values) -> list[Sequence[Any]]:
+        """The rows of one prepared statement, which needs no transaction to be consistent."""
+        with self.engine.connect() as connection:
+            return prepared.run(connection, statement, values)
+
     def write(self) -> AbstractContextManager[sa.Connection]:
         """A transaction that commits unless the block raises. Never open one inside another."""
         writer = self._writer
@@ -106,5 +112,5 @@ class Database:
         with self.engine.connect() as connection:
             engines.begin(connection, mode, self._patience.seconds)
             yield connection
-            connection.exec_driver_sql("COMMIT")
+            prepared.execute(connection, "COMMIT")
             # Without that commit, the pool rolls back as it takes the connection in.

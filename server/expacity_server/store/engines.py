@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from ..refusals import CannotStart
+from . import prepared
 from .faults import refile
 from .patience import WAIT_SECONDS, Patience
 
@@ -94,8 +95,10 @@ def is_pooled(driver: Any) -> bool:
 def begin(connection: sa.Connection, mode: str, wait: float) -> None:
     """Begin a transaction that waits so many seconds for a lock."""
     if connection.dialect.name == "sqlite":
-        connection.connection.cursor().execute(_busy_timeout(wait))
-        connection.exec_driver_sql(f"BEGIN {mode}")
+        if not connection.in_transaction():
+            connection.begin()  # Or a session would take the transaction for its own, and end it.
+        prepared.execute(connection, _busy_timeout(wait))
+        prepared.execute(connection, f"BEGIN {mode}")
     else:
         # In one round trip. Behind a pooler, what a session is set to would reach strangers.
         connection.exec_driver_sql(

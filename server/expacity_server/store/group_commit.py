@@ -13,6 +13,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from . import prepared
 from .engines import begin
 from .faults import Busy
 from .patience import Patience
@@ -120,7 +121,7 @@ class GroupCommit:
         self._batch = None
         try:
             if not batch.failure:
-                batch.connection.exec_driver_sql("COMMIT")
+                prepared.execute(batch.connection, "COMMIT")
         except Exception as error:
             batch.failure = error
         finally:

@@ -3,7 +3,7 @@
 SQLAlchemy's own way of running a statement costs several times what SQLite needs to answer it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -19,20 +19,25 @@ def run(connection: sa.Connection, statement: sa.Executable, *each: Values) -> l
 
     Errors are SQLAlchemy's. The statement cannot have a list as a value, as `IN` does.
     """
-    dialect = connection.dialect
-    prepared = _prepare(statement, dialect, tuple(each[0]) if each else ())
-    driver = connection.connection
+    prepared = _prepare(statement, connection.dialect, tuple(each[0]) if each else ())
+    rows = execute(connection, prepared.sql, *map(prepared.encode, each or [{}]))
+    return prepared.decode(rows) if rows else rows
+
+
+def execute(connection: sa.Connection, sql: str, *each: Values) -> list[Sequence[Any]]:
+    """Run the driver's own SQL."""
+    driver, dialect = connection.connection, connection.dialect
     try:
-        cursor = driver.cursor()
+        cursor = driver.dbapi_connection.cursor()  # type: ignore[union-attr]
         if len(each) > 1:
-            cursor.executemany(prepared.sql, [prepared.encode(values) for values in each])
+            cursor.executemany(sql, each)
         else:
-            cursor.execute(prepared.sql, prepared.encode(each[0]) if each else {})
-        return prepared.decode(cursor.fetchall()) if cursor.description else []
+            cursor.execute(sql, *each)
+        return cursor.fetchall() if cursor.description else []  # type: ignore[return-value]
     except dialect.loaded_dbapi.Error as error:
         if dialect.is_disconnect(error, driver, None):
             connection.invalidate(error)
-        raise translate(error, prepared.sql) from error
+        raise translate(error, sql) from error
 
 
 class _Prepared:
@@ -55,7 +60,7 @@ class _Prepared:
             (index, decoder)
             for index, column in enumerate(getattr(statement, "exported_columns", ()))
             if not isinstance(column.type, sa.Double)  # Every driver gives these as floats.
-            and (decoder := column.type.dialect_impl(dialect).result_processor(dialect, None))
+            and (decoder := _decoder(column.type, dialect))
         ]
 
     def encode(self, values: Values) -> Values:
@@ -70,8 +75,16 @@ class _Prepared:
         decoded = [list(row) for row in rows]
         for row in decoded:
             for index, decoder in self._decoders:
-                row[index] = decoder(row[index])
+                if row[index] is not None:
+                    row[index] = decoder(row[index])
         return list(decoded)
+
+
+def _decoder(kind: sa.types.TypeEngine[Any], dialect: sa.Dialect) -> Callable[[Any], Any] | None:
+    usual = kind.dialect_impl(dialect).result_processor(dialect, None)
+    if usual and isinstance(kind, sa.JSON):
+        return lambda text: None if text == "null" else [] if text == "[]" else usual(text)
+    return usual
 
 
 _prepare = lru_cache(maxsize=512)(_Prepared)

@@ -8,7 +8,7 @@ change them through `update`. Every other table goes through `session`.
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any, Self, TypeVar, Unpack, overload
+from typing import Any, ClassVar, Self, TypeVar, Unpack, overload
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -22,10 +22,23 @@ from .tables import Game, IdempotentResponse, Player, Seat
 
 Row = TypeVar("Row", bound=SQLModel)
 
-_SAVE, _RELEASE = sa.text("SAVEPOINT part"), sa.text("RELEASE part")
-_TAKE_BACK = sa.text("ROLLBACK TO part")
-_COMPARED_SLOTS = ("__pydantic_extra__", "__pydantic_private__", "__pydantic_fields_set__")
-"""What `==` reads of a model, beside its fields."""
+_SAVE, _RELEASE, _TAKE_BACK = "SAVEPOINT part", "RELEASE part", "ROLLBACK TO part"
+
+
+class _PlainRow:
+    """A model's fields and no more. A real instance is slower to make and to read."""
+
+    model: ClassVar[type[SQLModel]]
+    columns: ClassVar[list[str]]
+
+    def __init__(self, values: Sequence[Any]) -> None:
+        self.__dict__.update(zip(self.columns, values, strict=False))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{name} would not be stored; use Rows.update")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
 
 
 class Rows:
@@ -73,7 +86,7 @@ class Rows:
 
     def seize(self, row: SQLModel) -> None:
         """Lock a row that is about to be deleted, so that nothing new can come to refer to it."""
-        table = table_of(type(row))
+        table = table_of(_model_of(row))
         same = (key == getattr(row, key.name) for key in table.primary_key)
         self._execute(sa.select(*table.primary_key).where(*same).with_for_update()).all()
 
@@ -122,7 +135,7 @@ class Rows:
     @overload
     def update(self, row: IdempotentResponse, **changes: Unpack[ResponseChanges]) -> None: ...
     def update(self, row: SQLModel, **changes: object) -> None:
-        statement, keys = _update(type(row))
+        statement, keys = _update(_model_of(row))
         known = vars(row)
         self.run(statement, changes | {f"key_{key}": known[key] for key in keys})
         known.update(changes)
@@ -171,7 +184,7 @@ class Rows:
 @contextmanager
 def savepoint(connection: sa.Connection) -> Iterator[None]:
     """Take back what the block did if it raises."""
-    prepared.run(connection, _SAVE)
+    prepared.execute(connection, _SAVE)
     try:
         yield
     except sa.exc.OperationalError:
@@ -179,10 +192,10 @@ def savepoint(connection: sa.Connection) -> Iterator[None]:
         raise
     except BaseException:
         if not connection.invalidated:
-            prepared.run(connection, _TAKE_BACK)
-            prepared.run(connection, _RELEASE)
+            prepared.execute(connection, _TAKE_BACK)
+            prepared.execute(connection, _RELEASE)
         raise
-    prepared.run(connection, _RELEASE)
+    prepared.execute(connection, _RELEASE)
 
 
 @cache
@@ -201,19 +214,23 @@ def upsert(model: type[SQLModel], dialect: str) -> postgresql.Insert | sqlite.In
     return (sqlite if dialect == "sqlite" else postgresql).insert(table_of(model))  # type: ignore[no-any-return]
 
 
+def fields(row: SQLModel, *names: str) -> dict[str, Any]:
+    """Some of a row's, whichever way it was read."""
+    return {name: getattr(row, name) for name in names}
+
+
 def _as_rows(model: type[Row], found: Iterable[Sequence[Any]]) -> list[Row]:
-    names, rows = _columns(model), []
-    for values in found:
-        rows.append(row := object.__new__(model))
-        vars(row).update(zip(names, values, strict=True))
-        for slot in _COMPARED_SLOTS:
-            object.__setattr__(row, slot, None)
-    return rows
+    return list(map(_plain(model), found))
 
 
 @cache
-def _columns(model: type[SQLModel]) -> list[str]:
-    return table_of(model).columns.keys()
+def _plain(model: type[SQLModel]) -> Any:
+    columns = table_of(model).columns.keys()
+    return type(model.__name__, (_PlainRow,), {"model": model, "columns": columns})
+
+
+def _model_of(row: SQLModel) -> type[SQLModel]:
+    return getattr(row, "model", type(row))
 
 
 @cache

@@ -9,6 +9,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from ..refusals import CannotStart
+from . import prepared
 from .database import Database, reason
 from .engines import begin
 from .faults import Busy
@@ -108,7 +109,7 @@ def _upgrade(connection: sa.Connection, is_sqlite: bool) -> None:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")
-        connection.exec_driver_sql("COMMIT")
+        prepared.execute(connection, "COMMIT")
     finally:
         connection.invalidate()  # Its pragma must not get back into the pool.
         connection.rollback()

@@ -1,0 +1,66 @@
+"""What a view works out from the city alone. Half of all orders leave that as it was."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from . import contracts, goals, limits
+from .cards import LOTS, Goal
+from .city import City, Term, buildings, free_places, terms
+from .places import Place
+from .state import Table
+
+
+class Estate(NamedTuple):
+    """A seat's buildings, its height limits, and the terms of each roof that is to come."""
+
+    buildings: City
+    roofed: City
+    caps: dict[str, int]
+    unfinished: dict[Place, tuple[Term, ...]]
+
+
+class Survey:
+    """One city's. All games with the same city share it, so treat its parts as read-only."""
+
+    def __init__(self, table: Table) -> None:
+        self._rules, self._city = table.rules, table.city.copy()
+        self.free = free_places(table.city)
+        self.estates = [_estate(table, seat) for seat in range(len(table.players))]
+        self._progress: dict[tuple[int, str], tuple[int, int]] = {}
+
+    def standings(self, table: Table, goal: Goal) -> dict[int, int]:
+        return {
+            it: goals.measure(goal, table.players[it], self.estates[it].roofed)
+            for it in table.order
+        }
+
+    def progress(self, seat: int, contract: str) -> tuple[int, int]:
+        if (seat, contract) not in self._progress:
+            own, held = self.estates[seat].buildings, self._rules.contracts[contract]
+            self._progress[seat, contract] = contracts.progress(self._rules, self._city, own, held)
+        return self._progress[seat, contract]
+
+
+def survey(table: Table) -> Survey:
+    known = _slot(
+        table.rules, table.height_cap, len(table.players), *table.city, *table.city.values()
+    )
+    if not known:
+        known.append(Survey(table))
+    return known[0]
+
+
+@lru_cache(maxsize=64)
+def _slot(*city: object) -> list[Survey]:
+    """A table cannot be a key, so this keeps a place for its survey."""
+    return []
+
+
+def _estate(table: Table, seat: int) -> Estate:
+    own = buildings(table.city, seat)
+    return Estate(
+        own,
+        {at: site for at, site in own.items() if site.roofed},
+        {lot: limits.height_cap(table, seat, lot) for lot in LOTS},
+        {at: tuple(terms(table.rules, table.city, at)) for at in own if not own[at].roofed},
+    )
