@@ -1,10 +1,12 @@
 """Running as processes: granian's web workers, with the scheduler in their parent."""
 
+import ctypes
 import gc
 import logging
 import mimetypes
 import multiprocessing
 import os
+import platform
 import signal
 import socket
 import sys
@@ -34,6 +36,7 @@ THREADS = 16
 STOP_SECONDS = 10
 PROBE_SECONDS = 5
 
+_M_ARENA_MAX = -8
 _STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGBREAK")
 _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 """On Windows, Python asks the registry, where any program may have made `.js` plain text."""
@@ -52,6 +55,7 @@ def serve(address: str, port: int, workers: int, *, with_worker: bool) -> None:
     settings = load_settings(public_url=url)
     open_host(settings).close()  # No connection may be carried into a forked process.
     gc.freeze()  # The collector would write to every object, and so copy what the processes share.
+    _share_one_heap()
     with ExitStack() as stack:
         if settings.metrics_token:
             shared = stack.enter_context(TemporaryDirectory(prefix="expacity-metrics-"))
@@ -133,6 +137,12 @@ def _is_healthy(address: str, port: int) -> bool:
                 return answer.status == 200
     except (OSError, HTTPException):
         return False
+
+
+def _share_one_heap() -> None:
+    """glibc would give each thread its own, though Python's threads only run by turns."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _stop_on_hang_up() -> None:

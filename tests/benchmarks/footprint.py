@@ -3,7 +3,6 @@
 import sqlite3
 from contextlib import closing
 
-from expacity_server.store.log import CACHED_GAMES
 from expacity_server.store.tables import Delivery
 from tests.benchmarks import load
 from tests.benchmarks.figures import Figure
@@ -13,11 +12,14 @@ from tests.benchmarks.stock import TURNS, Stock, whole_turns
 from tests.benchmarks.throughput import play_round
 from tests.support.processes import until
 
+CROWD = 500
+"""More games than any cache holds."""
+
 
 def memory(size, folder):
     """`expacity serve` at rest, and under load with its caches full and mail going out."""
     with closing(Stock(folder)) as stock:
-        crowd = stock.tables(min(size.many, 2 * CACHED_GAMES), played=TURNS - 4)
+        crowd = stock.tables(min(size.many, CROWD), played=TURNS - 4)
         with serving(stock) as server:
             yield from _memory("at rest", server)
             turns = [sending(each, whole_turns(each.seed)[-4:-3])[0] for each in crowd]

@@ -76,9 +76,9 @@ class Judge:
     def holdings(self, land: Land, own: Estate, goal_stake: float = 1.0) -> float:
         """A player's score, and the promise of their cards, goals, blocks, buildings and tiles."""
         weights, value, claims = self.weights, own.score, 0.0
-        for contract in own.contracts if weights.contracts else ():
-            chance = self.odds.of_contract(land, own, contract)
-            value += weights.contracts * chance * land.rules.contracts[contract].points
+        held, cards = own.contracts if weights.contracts else (), land.rules.contracts
+        for index, chance in enumerate(self.odds.of_contracts(land, own, held)):
+            value += weights.contracts * chance * cards[held[index]].points
             claims += chance
         value += goal_stake * self._races.value(land, own, claims)
         if not self.turns:

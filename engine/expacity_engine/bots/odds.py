@@ -1,5 +1,6 @@
 """A guess at how likely a contract is to be met, for any card that a rule set can describe."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
 from ..cards import Need
@@ -34,19 +35,33 @@ class Odds:
 
     def of_contract(self, land: Land, own: Estate, contract: str) -> float:
         """The chance of claiming it. Exactly 1 if it can be claimed in this turn."""
+        return self.of_contracts(land, own, (contract,))[0]
+
+    def of_contracts(self, land: Land, own: Estate, contracts: Iterable[str]) -> list[float]:
         if land is not self._land:
             self._land, self._settings = land, {}
-        chance = 1.0
-        for need, lots, placed, known in self._settings.get(contract) or self._study(
-            land, own, contract
-        ):
-            placed = self.placed(land, own, need) if placed is None else placed
-            done, coming = self._serving(own, need, lots & placed)
-            case = done, coming, placed, own.built & lots, own.tiles, need.height and own.tallest
-            if case not in known:
-                known[case] = self._of_need(land, own, need, lots, placed, done, coming)
-            chance *= known[case]
-        return chance
+        roofable, chances = 0, []
+        for cell, kind, floors in own.works:
+            roofable |= (LOWEST[kind] - floors <= self.turns) << cell
+        for contract in contracts:
+            chance = 1.0
+            settings = self._settings.get(contract) or self._study(land, own, contract)
+            for need, lots, placed, known in settings:
+                placed = self.placed(land, own, need) if placed is None else placed
+                done, coming = self._serving(own, need, lots & placed, roofable)
+                case = (
+                    done,
+                    coming,
+                    placed,
+                    own.built & lots,
+                    own.tiles,
+                    need.height and own.tallest,
+                )
+                if (found := known.get(case)) is None:
+                    found = known[case] = self._of_need(land, own, need, lots, placed, done, coming)
+                chance *= found
+            chances.append(chance)
+        return chances
 
     def placed(self, land: Land, own: Estate, need: Need) -> Cells:
         """Where a building would have the neighbours that a need asks for."""
@@ -106,22 +121,22 @@ class Odds:
         each = self._of_building(land, own, need, lots, room & (land.free | lots), missing)
         return chance * each**missing * time / (time + self.chances.pace[office] * missing)
 
-    def _serving(self, own: Estate, need: Need, among: Cells) -> tuple[Cells, Cells]:
+    def _serving(
+        self, own: Estate, need: Need, among: Cells, roofable: Cells
+    ) -> tuple[Cells, Cells]:
         """The buildings that are of the sort that a need asks for, and those that can become so."""
         if need.verb == "complete":
-            done = own.roofed
+            done, coming = own.roofed, roofable
+        elif need.verb == "control":
+            done, coming = own.built, 0
         else:
-            done = own.built if need.verb == "control" else own.built ^ own.roofed | own.just_roofed
-        height, coming = need.height, 0
-        if height:
-            exact = own.heights.get(height, 0)
+            done, coming = own.built ^ own.roofed | own.just_roofed, 0
+        if height := need.height:
+            exact, coming = own.heights.get(height, 0), 0
             for cell, _, floors in own.works:
                 exact |= (floors == height) << cell
                 coming |= (0 <= height - floors <= self.turns) << cell
             done &= exact
-        elif need.verb == "complete":
-            for cell, kind, floors in own.works:
-                coming |= (LOWEST[kind] - floors <= self.turns) << cell
         return done & among, coming & ~done & among
 
     def _of_building(

@@ -24,7 +24,8 @@ class Races:
             )
             for goal in goals
         ]
-        self._standings: dict[object, list[float]] = {}
+        self._counts_claims = any(goal.counts == "contracts" for goal in goals)
+        self._values: dict[object, float] = {}
         """A search comes to the same buildings again, with its tile laid elsewhere."""
 
     def value(self, land: Land, own: Estate, claims: float) -> float:
@@ -32,20 +33,18 @@ class Races:
 
         In its last turn a player takes the counts as they stand, and the award that they give.
         """
-        case = (
-            own.roofed,
-            own.roofed & land.lots_of(HOME),
-            own.works,
-            own.tallest,
-            own.floors,
-            own.claimed,
-        )
-        if (standings := self._standings.get(case)) is None:
-            standings = [self.standing(land, own, goal.counts) for goal, _, _ in self._races]
-            self._standings[case] = standings
+        claims *= self._counts_claims
+        homes = own.roofed & land.lots_of(HOME)
+        case = own.roofed, homes, own.works, own.tallest, own.floors, own.claimed, claims
+        if case not in self._values:
+            self._values[case] = self._value(land, own, claims)
+        return self._values[case]
+
+    def _value(self, land: Land, own: Estate, claims: float) -> float:
         value = 0.0
-        for (goal, swing, rivals), standing in zip(self._races, standings, strict=True):
-            standing += claims if goal.counts == "contracts" else 0
+        for goal, swing, rivals in self._races:
+            counts = goal.counts
+            standing = self.standing(land, own, counts) + (claims if counts == "contracts" else 0)
             if self._turns:
                 against = 0.0
                 for rival in rivals:

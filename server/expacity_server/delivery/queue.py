@@ -90,7 +90,7 @@ def lease(tx: Transaction, channel: str, seen: Collection[Delivery]) -> list[Due
     found = due(tx, channel, col(Delivery.id).in_([each.id for each in seen]), limit=None)
     taken = [(it, row) for it, row in found if (it.id, it.send_at, it.attempts) in as_read]
     for delivery, _ in taken:
-        delivery.send_at = tx.now + LEASE
+        tx.update(delivery, send_at=tx.now + LEASE)
     return taken
 
 
@@ -114,13 +114,14 @@ def settle(
 ) -> None:
     """Be done with a delivery. Whichever way it went, no clock waits for it any longer."""
     for each, its_row in with_parts(tx, delivery, row):
-        each.status, each.address, each.send_at = status, delivery.address, tx.now
-        each.error = error or (each.error if each.returns else None)
+        why = error or (each.error if each.returns else None)
+        tx.update(each, status=status, address=delivery.address, send_at=tx.now, error=why)
         clocks.start_on_delivery(tx, each, its_row)
         if status == "failed" and each.channel == MAIL:
             invitations.tell_of_loss(tx, its_row)
-        if kind := Notice.kinds.get(its_row.kind):
-            its_row.facts = kind.once_told(its_row.facts)
+        kind = Notice.kinds.get(its_row.kind)
+        if kind and (kept := kind.once_told(its_row.facts)) != its_row.facts:
+            its_row.facts = kept
 
 
 @contextmanager

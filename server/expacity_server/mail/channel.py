@@ -38,7 +38,8 @@ class MailChannel(Channel[Draft]):
 
     def seal(self, tx: Transaction, draft: Draft) -> None:
         delivery = tx.session.get_one(Delivery, draft.head.delivery.id)
-        delivery.address = draft.address
+        if delivery.address != draft.address:
+            delivery.address = draft.address
         for scene in draft.scenes:
             its = scene.item.delivery, scene.language, suggestions.foretold(scene)
             scene.secret = reply_secrets.for_mail(tx, *its)

@@ -28,6 +28,7 @@ _VERB = re.compile(
 """In every language, since a reader can change theirs and then quote an earlier mail."""
 _MOST_GROWTH = 2
 """Tidying, here or in the inbox, spells ligatures out, and the longest has 18 letters."""
+_WORDLESS = {int, bool, type(None)}
 _IMITATION = Phrase("(words that imitate our own mail are left out)")
 
 
@@ -57,7 +58,10 @@ def defused_doc(doc: Doc, defuse: Callable[[str], str] = defused, *, keys: bool 
     def walk(part: Any) -> Any:
         kind = type(part)
         if kind is dict:
-            return {walk(key) if keys else key: walk(value) for key, value in part.items()}
+            return {
+                defuse(key) if keys else key: it if type(it) in _WORDLESS else walk(it)
+                for key, it in part.items()
+            }
         if kind is list:
             return list(map(walk, part))
         return defuse(part) if isinstance(part, str) else part

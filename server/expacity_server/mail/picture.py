@@ -22,7 +22,7 @@ GROUND = "#1c232d"
 
 _PHONE = 700
 """The pixels across a mail on a phone that has two to a point. More would not show there."""
-_CELLS = (56, 64, 72, 84, 100, 128)
+_CELLS = (48, 56, 64, 72, 84, 100, 128)
 """A tile's side in pixels. There are few sizes, so that most tiles have been drawn before."""
 _CELL_ON_THE_PAGE = 72
 _MOST_PIXELS = 2400
@@ -52,33 +52,28 @@ def draw_city(position: PositionDoc, language: Language = ENGLISH) -> Picture:
     norths, easts = zip(*map(coordinates, places), strict=True)
     rows, columns = range(max(norths), min(norths) - 1, -1), range(min(easts), max(easts) + 1)
     cell = next((it for it in _CELLS if it * (len(columns) + 1) >= _PHONE), _CELLS[-1])
-    cell = min(cell, _MOST_PIXELS // max(len(rows), len(columns)))
-    margin = cell * 5 // 8 if len(columns) > _ROOMY_COLUMNS else cell // 2
-    size = (len(columns) * cell + 2 * margin, len(rows) * cell + 2 * margin)
-    image = Image.new("P", size)
-    _label_edges(image, rows, columns, cell, margin)
-    for at, face in _faces(position, language, is_roomy=len(columns) <= _ROOMY_COLUMNS).items():
-        north, east = coordinates(at)
-        corner = margin + columns.index(east) * cell, margin + rows.index(north) * cell
-        image.paste(_tile(face, cell), corner)
-    return Picture(png.encode(image, _palette()), image.width * _CELL_ON_THE_PAGE // cell)
-
-
-def _label_edges(image: Image.Image, rows: range, columns: range, cell: int, margin: int) -> None:
+    cell = min(cell, _MOST_PIXELS // max(len(rows), len(columns)) // 2 * 2)
+    margin = 2 * (cell * 5 // 16 if len(columns) > _ROOMY_COLUMNS else cell // 4)
     size = min(margin * 0.62, cell * 0.42)
-    for at, east in enumerate(columns):
-        for y in (0, image.height - margin):
-            image.paste(_label(place_at(0, east), cell, margin, size), (margin + at * cell, y))
-    for at, north in enumerate(rows):
-        for x in (0, image.width - margin):
-            image.paste(_label(place_at(north, 0), margin, cell, size), (x, margin + at * cell))
+    faces = _faces(position, language, is_roomy=len(columns) <= _ROOMY_COLUMNS)
+    corner, gap = png.blank(margin, margin), png.blank(cell, cell)
+    heading = [corner, *(_label(place_at(0, east), cell, margin, size) for east in columns), corner]
+    bands = []
+    for north in rows:
+        label = _label(place_at(north, 0), margin, cell, size)
+        row = (faces.get(place_at(north, east)) for east in columns)
+        bands.append([label, *(_tile(face, cell) if face else gap for face in row), label])
+    width = len(columns) * cell + 2 * margin
+    return Picture(
+        png.encode([heading, *bands, heading], _palette()), width * _CELL_ON_THE_PAGE // cell
+    )
 
 
 @lru_cache(maxsize=256)
-def _label(text: str, width: int, height: int, size: float) -> Image.Image:
+def _label(text: str, width: int, height: int, size: float) -> png.Patch:
     image = Image.new("RGB", (width, height), GROUND)
     _write(ImageDraw.Draw(image), (width / 2, height / 2), text, size, _CHALK, width)
-    return _in_palette(image)
+    return png.patch(image, _palette())
 
 
 def _faces(position: PositionDoc, language: Language, *, is_roomy: bool) -> dict[str, _Face]:
@@ -110,7 +105,7 @@ def _face(position: PositionDoc, tile: TileDoc, language: Language, is_roomy: bo
 
 
 @lru_cache(maxsize=640)
-def _tile(face: _Face, cell: int) -> Image.Image:
+def _tile(face: _Face, cell: int) -> png.Patch:
     image = Image.new("RGB", (_MASTER, _MASTER), GROUND)
     pen, box = ImageDraw.Draw(image), (6, 6, 193, 193)
     if face.kind == "free":
@@ -128,7 +123,7 @@ def _tile(face: _Face, cell: int) -> Image.Image:
         _building(pen, face)
     if face.is_last:
         _star(pen, 173, 26)
-    return _in_palette(image.resize((cell, cell), Image.Resampling.HAMMING))
+    return png.patch(image.resize((cell, cell), Image.Resampling.HAMMING), _palette())
 
 
 def _building(pen: ImageDraw.ImageDraw, face: _Face) -> None:
@@ -179,13 +174,6 @@ def _write(
     size = min(size, size * room * 0.92 / length)
     weight = size / (36 if is_bold else 90)
     pen.text(centre, text, ink, _font(int(size)), "mm", stroke_width=weight, stroke_fill=ink)
-
-
-def _in_palette(image: Image.Image) -> Image.Image:
-    """One byte to a pixel, as in the finished picture, so parts are cheap to keep and paste."""
-    model = Image.new("P", (1, 1))
-    model.putpalette(_palette())
-    return image.quantize(palette=model, dither=Image.Dither.NONE)
 
 
 @cache

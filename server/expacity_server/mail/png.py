@@ -1,25 +1,43 @@
-"""A picture of at most 16 colours as a PNG, in a third of the time that Pillow's writer takes.
-
-That one tries each of PNG's filters on every row, which gains nothing for flat colours.
-"""
+"""A PNG put together from patches, in a tenth of the time that Pillow takes to paste and save."""
 
 import struct
-import zlib
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 
+from isal import isal_zlib as zlib
 from PIL import Image
+
+Patch = Sequence[bytes]
+"""A part of a picture as its rows of pixels, two to a byte. Each is an index into the palette."""
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _BITS, _WITH_PALETTE, _UNFILTERED = 4, 3, b"\0"
 
 
-def encode(image: Image.Image, palette: bytes) -> bytes:
-    """Each pixel of the image is an index into the palette, which has three bytes to a colour."""
-    packed, width = image.tobytes("raw", "P;4"), (image.width + 1) // 2
-    rows = [packed[at : at + width] for at in range(0, len(packed), width)]
+def patch(image: Image.Image, palette: bytes) -> Patch:
+    """An image of even width, in the nearest of at most 16 colours."""
+    model = Image.new("P", (1, 1))
+    model.putpalette(palette)
+    packed = image.quantize(palette=model, dither=Image.Dither.NONE).tobytes("raw", "P;4")
+    width = image.width // 2
+    return [packed[at : at + width] for at in range(0, len(packed), width)]
+
+
+def blank(width: int, height: int) -> Patch:
+    """In the palette's first colour."""
+    return [bytes(width // 2)] * height
+
+
+def encode(bands: Sequence[Sequence[Patch]], palette: bytes) -> bytes:
+    """The bands go from top to bottom, and the patches of each from left to right."""
+    size = sum(2 * len(each[0]) for each in bands[0]), sum(len(band[0]) for band in bands)
+    rows: Iterable[Iterable[bytes]] = (
+        row for band in bands for row in zip(repeat(_UNFILTERED), *band, strict=False)
+    )
     chunks = {
-        b"IHDR": struct.pack(">2I2B3x", *image.size, _BITS, _WITH_PALETTE),
+        b"IHDR": struct.pack(">2I2B3x", *size, _BITS, _WITH_PALETTE),
         b"PLTE": palette,
-        b"IDAT": zlib.compress(_UNFILTERED + _UNFILTERED.join(rows), 1),
+        b"IDAT": zlib.compress(b"".join(chain.from_iterable(rows)), 2),
         b"IEND": b"",
     }
     return _SIGNATURE + b"".join(_chunk(kind, data) for kind, data in chunks.items())

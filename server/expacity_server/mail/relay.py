@@ -50,13 +50,13 @@ def relay_for(settings: Settings) -> Relay:
 
 class _Maildir:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder, self._is_open = folder, False
 
     def open(self) -> None:
         with _failing_as(Unreachable, f"cannot make the Maildir {self._folder}"):
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for part in ("tmp", "new", "cur"):
-                (self._folder / part).mkdir(mode=0o700, exist_ok=True)
+            for part in () if self._is_open else ("", "tmp", "new", "cur"):
+                (self._folder / part).mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._is_open = True
 
     def send(self, message: bytes, recipient: str) -> None:
         with _failing_as(Unreachable, f"cannot write to the Maildir {self._folder}"):

@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from expacity_engine.api_documents import SeatState
 
-from .tables import MailSetting, StoredPlan
+from .tables import DeliveryStatus, MailSetting, StoredPlan
 
 
 class PlayerChanges(TypedDict, total=False):
@@ -84,6 +84,13 @@ class SeatChanges(TypedDict, total=False):
 
 NO_ORDERS: SeatChanges = {"plan": None, "lapsed_plan": None, "draft": ""}
 """A seat with nothing left of what its player meant to play."""
+
+
+class DeliveryChanges(TypedDict, total=False):
+    status: DeliveryStatus
+    address: str
+    send_at: float
+    error: str | None
 
 
 class ResponseChanges(TypedDict, total=False):

@@ -23,6 +23,7 @@ _PRAGMAS = (
     "fullfsync = ON",  # On macOS, a plain sync leaves the data in the drive's cache.
     "checkpoint_fullfsync = ON",
     "foreign_keys = ON",
+    "cache_size = -512",  # kB for each connection. The system caches the file too.
     "secure_delete = FAST",
     "temp_store = MEMORY",  # Or a savepoint spills into a file.
 )

@@ -26,7 +26,7 @@ _RANGE = (
 )
 _BODIES = _RANGE.with_only_columns(_LOG.c.body)
 
-CACHED_GAMES = 250
+CACHED_GAMES = 128
 """Enough for the turns in progress. Rebuilding any other game takes a few milliseconds."""
 
 

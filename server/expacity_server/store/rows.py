@@ -16,9 +16,9 @@ from sqlalchemy.orm import class_mapper
 from sqlmodel import Session, SQLModel, col
 
 from . import prepared
-from .changes import GameChanges, PlayerChanges, ResponseChanges, SeatChanges
+from .changes import DeliveryChanges, GameChanges, PlayerChanges, ResponseChanges, SeatChanges
 from .prepared import Values
-from .tables import Game, IdempotentResponse, Player, Seat
+from .tables import Delivery, Game, IdempotentResponse, Player, Seat
 
 Row = TypeVar("Row", bound=SQLModel)
 
@@ -132,6 +132,8 @@ class Rows:
     def update(self, row: Game, **changes: Unpack[GameChanges]) -> None: ...
     @overload
     def update(self, row: Seat, **changes: Unpack[SeatChanges]) -> None: ...
+    @overload
+    def update(self, row: Delivery, **changes: Unpack[DeliveryChanges]) -> None: ...
     @overload
     def update(self, row: IdempotentResponse, **changes: Unpack[ResponseChanges]) -> None: ...
     def update(self, row: SQLModel, **changes: object) -> None:
