@@ -1,6 +1,6 @@
 """The city: which tile lies where, what stands on it, and what a roof would score."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from .cards import LOTS, RuleSet
@@ -25,7 +25,7 @@ Term = tuple[str, int]
 EMPTY_LOT = "empty lot"
 
 
-def free_places(city: City) -> list[Place]:
+def free_places(city: Collection[Place]) -> list[Place]:
     """Where the next tile may go."""
     return list({near: None for place in city for near in neighbours(place) if near not in city})
 

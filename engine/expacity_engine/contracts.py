@@ -16,8 +16,10 @@ def holds(rules: RuleSet, city: City, own: City, contract: Contract) -> bool:
 
 def progress(rules: RuleSet, city: City, own: City, contract: Contract) -> tuple[int, int]:
     """How many of the buildings that a contract asks for stand, and how many it asks for."""
-    have = sum(min(count(rules, city, own, need), need.count) for need in contract.needs)
-    return have, sum(need.count for need in contract.needs)
+    have = asked = 0
+    for need in contract.needs:
+        have, asked = have + min(count(rules, city, own, need), need.count), asked + need.count
+    return have, asked
 
 
 def count(rules: RuleSet, city: City, own: City, need: Need) -> int:

@@ -268,8 +268,8 @@ def _player(
 ) -> PlayerDoc:
     player = table.players[seat]
     estate = facts.estates[seat]
-    contracts = sum(table.rules.contracts[card].points for card in player.claimed)
-    goals = sum(award["points"] for award in table.awards if award["seat"] == seat)
+    contracts = sum([table.rules.contracts[card].points for card in player.claimed])
+    goals = sum([award["points"] for award in table.awards if award["seat"] == seat])
     return {
         "name": name,
         "seat": seat,

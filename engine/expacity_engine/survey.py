@@ -24,15 +24,19 @@ class Survey:
 
     def __init__(self, table: Table) -> None:
         self._rules, self._city = table.rules, table.city.copy()
-        self.free = free_places(table.city)
+        self.free = _free(*table.city)
         self.estates = [_estate(table, seat) for seat in range(len(table.players))]
+        self._standings: dict[object, dict[int, int]] = {}
         self._progress: dict[tuple[int, str], tuple[int, int]] = {}
 
     def standings(self, table: Table, goal: Goal) -> dict[int, int]:
-        return {
-            it: goals.measure(goal, table.players[it], self.estates[it].roofed)
-            for it in table.order
-        }
+        case = goal.counts, *[len(player.claimed) for player in table.players], table.order
+        if case not in self._standings:
+            self._standings[case] = {
+                it: goals.measure(goal, table.players[it], self.estates[it].roofed)
+                for it in table.order
+            }
+        return self._standings[case]
 
     def progress(self, seat: int, contract: str) -> tuple[int, int]:
         if (seat, contract) not in self._progress:
@@ -54,6 +58,11 @@ def survey(table: Table) -> Survey:
 def _slot(*city: object) -> list[Survey]:
     """A table cannot be a key, so this keeps a place for its survey."""
     return []
+
+
+@lru_cache(maxsize=64)
+def _free(*places: Place) -> list[Place]:
+    return free_places(dict.fromkeys(places))
 
 
 def _estate(table: Table, seat: int) -> Estate:

@@ -1,15 +1,18 @@
 """A mail's blocks as plain text, and as HTML."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from secrets import token_hex
 from textwrap import shorten
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import jinja2
 from jinja2.runtime import Context
+from pydantic_core import to_json
 
 from expacity_engine import board
+from expacity_engine.documents import PositionDoc
 from expacity_engine.phrase import Joined, Language, Phrase, Text
 
 from .blocks import Block, Board, Heading, Links, Paragraph, Rows, Sample, Title, Wording
@@ -52,23 +55,44 @@ class Map(NamedTuple):
     """A board, drawn once for both forms of a mail."""
 
     text: str
+    narrow_text: str
     picture: Picture
     cid: str
+
+
+@dataclass(frozen=True)
+class _City:
+    """A board, equal to any that looks the same. One move often sends it to several people."""
+
+    look: bytes
+    position: PositionDoc = field(compare=False)
+
+    @classmethod
+    def of(cls, position: PositionDoc) -> Self:
+        players = [(each["name"], each["seat"], each["last"]) for each in position["players"]]
+        shown = position["tiles"], position["free"], position["modifiers"], players
+        return cls(to_json(shown), position)
 
 
 def draw_maps(wording: Wording) -> dict[int, Map]:
     """Each board of a mail, by its place among the blocks."""
     return {
         at: Map(
-            board.plain(
-                block.position, BOARD_WIDTH, wording.language, is_brief=not block.has_legend
-            ),
-            draw_city(block.position, wording.language),
+            *_drawn(_City.of(block.position), wording.language, block.has_legend),
             f"city.{token_hex(8)}@expacity",
         )
         for at, block in enumerate(wording.blocks)
         if isinstance(block, Board)
     }
+
+
+@lru_cache(maxsize=4)
+def _drawn(city: _City, language: Language, has_legend: bool) -> tuple[str, str, Picture]:
+    return (
+        board.plain(city.position, BOARD_WIDTH, language, is_brief=not has_legend),
+        board.plain(city.position, _NARROW_BOARD_WIDTH, language, is_brief=True),
+        draw_city(city.position, language),
+    )
 
 
 def as_html(wording: Wording, unsubscribe: str | None, maps: Mapping[int, Map]) -> str:
@@ -80,9 +104,9 @@ def as_html(wording: Wording, unsubscribe: str | None, maps: Mapping[int, Map]) 
     if not fits(parts, room):
         why = Joined(" ", [_SHORTENED, _ON_THE_PAGE if wording.has_pages else None])
         parts.insert(0, Part(str(show.Paragraph(Paragraph(why))), Worth.WAY_IN))
-    elif len(boards := [block for block in wording.blocks if isinstance(block, Board)]) == 1:
-        text = board.plain(boards[0].position, _NARROW_BOARD_WIDTH, wording.language, is_brief=True)
-        parts.append(Part(str(show.characters(text)), Worth.EXTRA))
+    elif len(maps) == 1:
+        (only,) = maps.values()
+        parts.append(Part(str(show.characters(only.narrow_text)), Worth.EXTRA))
     return "".join([top, *(part.html for part in fitting(parts, room)), bottom])
 
 
@@ -104,8 +128,9 @@ def _parts(wording: Wording, maps: Mapping[int, Map]) -> Iterator[Part]:
 
 
 def _preview(wording: Wording) -> str:
-    said = wording.language.say(wording.preview)
-    return f"{PREVIEW_MARK} {shorten(said, LONGEST_PREVIEW, placeholder='…')}"
+    said = " ".join(wording.language.say(wording.preview).split())
+    is_long = len(said) > LONGEST_PREVIEW
+    return f"{PREVIEW_MARK} {shorten(said, LONGEST_PREVIEW, placeholder='…') if is_long else said}"
 
 
 def as_text(wording: Wording, unsubscribe: str | None, maps: Mapping[int, Map]) -> str:

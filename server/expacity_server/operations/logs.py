@@ -32,8 +32,10 @@ class Lines(logging.Formatter):
     """Time, level, request id, message. An error may quote anything, so it is searched."""
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
-        if record.name != requests.name:
+        if record.name == requests.name:
+            text = record.getMessage()
+        else:
+            text = super().format(record)
             for pattern, stand_in in _PRIVATE:
                 text = pattern.sub(stand_in, text)
             text = text.replace("\n", "\n    ")  # So that no quoted text can pass for a line.

@@ -1,5 +1,6 @@
 """Connecting to each kind of database, and what we ask of it."""
 
+import math
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -98,7 +99,10 @@ def begin(connection: sa.Connection, mode: str, wait: float) -> None:
     if connection.dialect.name == "sqlite":
         if not connection.in_transaction():
             connection.begin()  # Or a session would take the transaction for its own, and end it.
-        prepared.execute(connection, _busy_timeout(wait))
+        pragma = _busy_timeout(math.ceil(wait * 100) / 100)
+        if connection.info.get("waits") != pragma:
+            prepared.execute(connection, pragma)
+            connection.info["waits"] = pragma
         prepared.execute(connection, f"BEGIN {mode}")
     else:
         # In one round trip. Behind a pooler, what a session is set to would reach strangers.

@@ -87,8 +87,7 @@ class GroupCommit:
 
     def _begin(self, deadline: float) -> _Batch:
         self._connection = self._connection or self._engine.connect()
-        with ExitStack() as lock:
-            lock.enter_context(sole_writer(self._file, deadline))
+        with sole_writer(self._file, deadline) as lock:
             try:
                 # A deferred BEGIN would let another program write between our read and our write.
                 begin(self._connection, "IMMEDIATE", deadline - time.monotonic())

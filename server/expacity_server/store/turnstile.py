@@ -12,8 +12,7 @@ has always taken it anew by then. Here the one who waits holds the turnstile, so
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -24,18 +23,16 @@ from .faults import Busy
 POLL_SECONDS = 0.001
 
 
-@contextmanager
-def sole_writer(database: Path, deadline: float) -> Iterator[None]:
+def sole_writer(database: Path, deadline: float) -> ExitStack:
     """Hold this from before BEGIN until after COMMIT. The deadline is by `time.monotonic`."""
-    with ExitStack() as writing:
-        with ExitStack() as waiting:
-            with suppress(OSError):  # It is only a courtesy.
-                _lock(waiting, database, "turnstile", deadline)
-            try:
-                _lock(writing, database, "writer", deadline)
-            except OSError as error:
-                raise sa.exc.OperationalError(None, None, error) from error
-        yield
+    with ExitStack() as writing, ExitStack() as waiting:
+        with suppress(OSError):  # It is only a courtesy.
+            _lock(waiting, database, "turnstile", deadline)
+        try:
+            _lock(writing, database, "writer", deadline)
+        except OSError as error:
+            raise sa.exc.OperationalError(None, None, error) from error
+        return writing.pop_all()
 
 
 def _lock(holder: ExitStack, database: Path, name: str, deadline: float) -> None:
