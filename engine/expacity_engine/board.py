@@ -65,7 +65,8 @@ class Span(NamedTuple):
 Row = list[Span]
 Face = tuple[Span, Span]
 """A tile's two lines."""
-_WALL, _NO_WALL, _NOTHING = Span("│", "grid"), Span(" ", "grid"), Span("")
+_WALL, _NO_WALL = ((Span(it, "grid"), Span(it, "grid")) for it in "│ ")
+_NOTHING = Span("")
 
 
 def labels(
@@ -198,20 +199,16 @@ class _Grid:
             left = right
         yield [Span(" " * self.margin), Span(line.rstrip(), "grid")]
 
-    def _lines(self, north: int, band: range) -> tuple[Row, Row]:
+    def _lines(self, north: int, band: range) -> Iterable[Iterable[Span]]:
         """The two lines of a row of tiles."""
-        top: Row = []
-        bottom: Row = []
+        cells = []
         for east in range(band.start, band.stop + 1):
             if east in self.walled:
-                top.append(wall := _WALL if (north, east) in self.walls else _NO_WALL)
-                bottom.append(wall)
+                cells.append(_WALL if (north, east) in self.walls else _NO_WALL)
             if east in band:
                 face = self.faces.get((north, east)) or self._unbuilt(north, east)
-                upper, lower = _centred(face, self.widths[east])
-                top.append(upper)
-                bottom.append(lower)
-        return top, bottom
+                cells.append(_centred(face, self.widths[east]))
+        return zip(*cells, strict=True)
 
     def _unbuilt(self, north: int, east: int) -> Face:
         if (north, east) not in self.free:

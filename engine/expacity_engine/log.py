@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from . import events as ev
-from .rulebook import rules_from_data, rules_to_data
-from .told import Actor as Actor
+from .rulebook import by_field, rules_from_data, rules_to_data
+from .told import Actor
 
 Data = dict[str, Any]
 
@@ -54,7 +54,7 @@ class Entry(NamedTuple):
 def encode(event: ev.Event) -> Data:
     """An event as plain data."""
     name, version = _NAMES[type(event)]
-    data: Data = {field: getattr(event, field) for field in event.__match_args__}
+    data: Data = by_field(event)
     if isinstance(event, ev.Created):
         data["rules"] = rules_to_data(event.rules)
         if event.order is None:

@@ -49,7 +49,7 @@ def serve(address: str, port: int, workers: int, *, with_worker: bool) -> None:
     start_logging()
     if sys.platform == "win32" and workers > 1:
         raise CannotStart("On Windows there can be only one web process; leave out --workers.")
-    address, port = _free_address(address, port)
+    address, port = free_address(address, port)
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
     settings = load_settings(public_url=url)
@@ -173,7 +173,7 @@ def _die_with_parent() -> None:
         os._exit(1)
 
 
-def _free_address(address: str, port: int) -> tuple[str, int]:
+def free_address(address: str, port: int) -> tuple[str, int]:
     """The numeric address and port to listen on.
 
     granian shares a port with whoever already listens there, so this tries it first.

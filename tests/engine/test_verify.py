@@ -10,8 +10,9 @@ from expacity_engine.bots import finish_turn
 from expacity_engine.cards import Measure, Need, Verb
 from expacity_engine.deal import create, deal
 from expacity_engine.folding import fold
-from expacity_engine.log import Actor, canonical, fingerprint, link
+from expacity_engine.log import canonical, fingerprint, link
 from expacity_engine.record import make_record
+from expacity_engine.told import Actor
 from expacity_engine.verify import MAX_RECORD, BadRecord, verify
 from tests.support.cities import NAMES, ids, worded
 from tests.support.random_games import SMALL_SET, entries, random_game, random_moves

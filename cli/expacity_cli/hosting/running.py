@@ -22,7 +22,7 @@ def serve(
 
     with in_one_sentence():
         settings = loaded_settings()
-        host, port = serving._free_address(host, port)
+        host, port = serving.free_address(host, port)
         if worker:
             warn(gaps(settings))
         if settings_file().path.exists():

@@ -42,7 +42,8 @@ def hints(seen: View, count: int = 3) -> list[Hint]:
             return [Hint(tuple(first), 0, reason)]
         state = rehearsal(view(evolve(state, *decide(state, seat, first[0])), seat))
     ranked = turns(view(state, seat), ADVISER, Random(table.turn))
-    return [_hint(seen, state, seat, first, turn) for turn in _varied(ranked)[:count]]
+    chosen = _varied(ranked) if count > 1 else ranked
+    return [_hint(seen, state, seat, first, turn) for turn in chosen[:count]]
 
 
 def as_hint(seen: View, turn: Turn) -> Hint:

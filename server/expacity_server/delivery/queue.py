@@ -119,9 +119,8 @@ def settle(
         clocks.start_on_delivery(tx, each, its_row)
         if status == "failed" and each.channel == MAIL:
             invitations.tell_of_loss(tx, its_row)
-        kind = Notice.kinds.get(its_row.kind)
-        if kind and (kept := kind.once_told(its_row.facts)) != its_row.facts:
-            its_row.facts = kept
+        if kind := Notice.kinds.get(its_row.kind):
+            tx.update(its_row, facts=kind.once_told(its_row.facts))
 
 
 @contextmanager

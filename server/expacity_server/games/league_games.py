@@ -3,8 +3,8 @@
 from sqlmodel import col
 
 from expacity_engine.api_documents import LeagueNameDoc
-from expacity_engine.log import Actor
 from expacity_engine.phrase import Phrase
+from expacity_engine.told import Actor
 
 from ..addresses import is_same_mailbox
 from ..host import Transaction

@@ -11,9 +11,10 @@ from expacity_engine import State, evolve
 from expacity_engine.errors import excerpt
 from expacity_engine.events import Event
 from expacity_engine.folding import fold
-from expacity_engine.log import Actor, Entry, chain
+from expacity_engine.log import Entry, chain
 from expacity_engine.phrase import Language, Phrase
 from expacity_engine.state import Status, Table
+from expacity_engine.told import Actor
 from expacity_engine.wording.position import STATUS_NAMES
 
 from ..host import Transaction

@@ -8,10 +8,11 @@ from expacity_engine import End, Order, OrderError, State, parse, play
 from expacity_engine.api_documents import SeatState
 from expacity_engine.events import Cancelled, CancelReason
 from expacity_engine.fitting import fit
-from expacity_engine.log import Actor, Entry, chain
+from expacity_engine.log import Entry, chain
 from expacity_engine.message import Outcome, rehearse
 from expacity_engine.phrase import Phrase, to_data
 from expacity_engine.plans import read_plan
+from expacity_engine.told import Actor
 from expacity_engine.wording.position import STATUS_NAMES
 
 from .. import limits

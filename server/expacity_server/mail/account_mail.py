@@ -65,7 +65,11 @@ def invitation(scene: Scene, notice: kinds.Notice, view: ViewDoc) -> Iterator[Bl
 def how_to_answer(scene: Scene) -> Iterator[Block]:
     yield Paragraph(_ABOUT)
     if scene.takes_replies:
-        yield Paragraph(Phrase("There is nothing to install: each turn is one mail and one reply."))
+        yield Paragraph(
+            Phrase(
+                "There is nothing to install: each turn comes as a mail, and you play by replying."
+            )
+        )
         yield from (samples.JOIN, samples.DECLINE)
         if is_guest(scene.player):
             yield _choice_of_name(scene)

@@ -25,7 +25,8 @@ _PRIMER = (
     ),
     Phrase(
         "Each turn, you lay one tile from your hand, use three actions to get blocks or stack them"
-        " on lots, put on any roofs, and finish by drawing a tile. One message holds it all."
+        " on lots, put on any roofs, and finish by drawing a tile. One message holds it all, if"
+        " you let the adviser choose from each draw."
     ),
     Phrase(
         "Places are named from City Hall: N1 is one step north of it, and S1E2 one south and two"

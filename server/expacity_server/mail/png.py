@@ -1,8 +1,7 @@
 """A PNG put together from patches, in a tenth of the time that Pillow takes to paste and save."""
 
 import struct
-from collections.abc import Iterable, Sequence
-from itertools import chain, repeat
+from collections.abc import Sequence
 
 from isal import isal_zlib as zlib
 from PIL import Image
@@ -31,13 +30,11 @@ def blank(width: int, height: int) -> Patch:
 def encode(bands: Sequence[Sequence[Patch]], palette: bytes) -> bytes:
     """The bands go from top to bottom, and the patches of each from left to right."""
     size = sum(2 * len(each[0]) for each in bands[0]), sum(len(band[0]) for band in bands)
-    rows: Iterable[Iterable[bytes]] = (
-        row for band in bands for row in zip(repeat(_UNFILTERED), *band, strict=False)
-    )
+    rows = [b"".join(row) for band in bands for row in zip(*band, strict=True)]
     chunks = {
         b"IHDR": struct.pack(">2I2B3x", *size, _BITS, _WITH_PALETTE),
         b"PLTE": palette,
-        b"IDAT": zlib.compress(b"".join(chain.from_iterable(rows)), 2),
+        b"IDAT": zlib.compress(_UNFILTERED + _UNFILTERED.join(rows), 2),
         b"IEND": b"",
     }
     return _SIGNATURE + b"".join(_chunk(kind, data) for kind, data in chunks.items())

@@ -211,7 +211,7 @@ def form(
             return result if isinstance(result, Response) else _show(again, parts, result)
 
         blueprint.add_url_rule(path, handler.__name__, serve, methods=["POST"])
-        if path not in _PAGES.values():
+        if path not in _PAGES.values():  # So define a page before a form with the same path.
             blueprint.add_url_rule(path, f"after_{handler.__name__}", partial(_reopen, again))
         return handler
 

@@ -2,7 +2,8 @@
 
 What an order touches (players, games, seats, the log) goes through statements that are built once,
 since an ORM session would cost more than all the rest of an order. Such rows belong to no session:
-change them through `update`. Every other table goes through `session`.
+change them through `update`, which is also the quick way to change a row of the session. Every
+other table goes through `session`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +19,7 @@ from sqlmodel import Session, SQLModel, col
 from . import prepared
 from .changes import DeliveryChanges, GameChanges, PlayerChanges, ResponseChanges, SeatChanges
 from .prepared import Values
-from .tables import Delivery, Game, IdempotentResponse, Player, Seat
+from .tables import Delivery, Game, IdempotentResponse, Player, Seat, StoredNotice
 
 Row = TypeVar("Row", bound=SQLModel)
 
@@ -134,6 +135,8 @@ class Rows:
     def update(self, row: Seat, **changes: Unpack[SeatChanges]) -> None: ...
     @overload
     def update(self, row: Delivery, **changes: Unpack[DeliveryChanges]) -> None: ...
+    @overload
+    def update(self, row: StoredNotice, *, facts: dict[str, Any]) -> None: ...
     @overload
     def update(self, row: IdempotentResponse, **changes: Unpack[ResponseChanges]) -> None: ...
     def update(self, row: SQLModel, **changes: object) -> None:

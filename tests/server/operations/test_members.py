@@ -152,7 +152,7 @@ def test_text_can_be_pasted(club, admin, monkeypatch):
 
 
 def test_the_help_and_the_manual_state_the_limits(admin):
-    manual = (Path(__file__).parents[3] / "docs" / "members.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "clubs.md").read_text(encoding="utf-8")
     assert admin("import-players", "--help") == 0
     for limit in (f"{MAX_ROWS:,} people", f"{MAX_BYTES // 10**6} MB"):
         assert limit in " ".join(admin.out.split())

@@ -72,13 +72,17 @@ const line = (() => {
     if (byId("game")?.dataset.pulse) timer = setTimeout(look, pause);
   }
 
+  let fetched; // The pulse for which the page was last loaded. A change of seats waits for a reader.
   async function look() {
     const { page, pulse } = byId("game").dataset;
     if (!document.hidden && !pending) {
       const got = await get(`${page}/pulse`);
       if ([401, 404].includes(got?.answer.status)) return swap.complain(words().sayGone);
       const isCurrent = !pending && pulse === byId("game").dataset.pulse;
-      if (got?.answer.ok && got.text !== pulse && isCurrent) await load(page, undefined, swap.refresh);
+      const isPutOff = got?.text === fetched && swap.isBeingRead();
+      if (got?.answer.ok && got.text !== pulse && isCurrent && !isPutOff) {
+        await load(page, undefined, (fresh) => { fetched = got.text; swap.refresh(fresh); });
+      }
     }
     watch(Math.min(pause * 1.5, SLOW_MS));
   }

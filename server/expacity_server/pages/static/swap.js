@@ -117,11 +117,13 @@ const swap = (() => {
     else if (form?.elements.version) byId("prompt").scrollIntoView({ block: "nearest" });
   }
 
+  const isBeingRead = () => byId("game").querySelector("#hints, #previewed, dialog[open]");
+
   // What others have done. Unless the position has changed, it spares whatever is being read.
   function refresh(page) {
     const old = byId("game"), fresh = page.getElementById("game");
     const was = pulseOf(old), now = pulseOf(fresh);
-    if (was.moves === now.moves && (was.seats === now.seats || old.querySelector("#hints, #previewed, dialog[open]"))) {
+    if (was.moves === now.moves && (was.seats === now.seats || isBeingRead())) {
       const latest = () => all("#remarks li p").at(-1)?.textContent, before = latest();
       replaceParts(old, fresh);
       old.dataset.pulse = [was.moves, was.seats, fresh.dataset.pulse.split(".")[2]].join(".");
@@ -162,5 +164,5 @@ const swap = (() => {
   } catch {
     // A browser may forbid storage, and the page works without.
   }
-  return { answer, refresh, turn, complain };
+  return { answer, refresh, turn, complain, isBeingRead };
 })();
