@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
 from expacity_engine.phrase import Joined
@@ -13,10 +14,10 @@ from .failures import Failure
 from .session import Session
 
 if TYPE_CHECKING:
-    from contextlib import suppress
-from expacity_engine.api_documents import HintsDoc, ListedDoc, PlayedDoc, PulseDoc, ViewDoc
+    from expacity_engine.api_documents import HintsDoc, ListedDoc, PlayedDoc, PulseDoc, ViewDoc
 
-from .api import Api
+    from .api import Api
+
 
 LONGEST_PAUSE = 10
 

@@ -101,7 +101,7 @@ def test_wait_outlasts_an_outage_and_returns_at_my_turn(
     shell, club, wire, game, mover, waiter, option
 ):
     def flaky(environ, start_response):
-        if 2 <= len(wire.requests) <= 4:
+        if 2 <= len(wire.requests) <= 5:
             start_response("503 Service Unavailable", [])
             return [b""]
         if len(wire.requests) == 6:
@@ -110,7 +110,26 @@ def test_wait_outlasts_an_outage_and_returns_at_my_turn(
 
     wire.app = flaky
     assert shell(f"wait {option.format(game)}", waiter).out == f"{game}\n"
-    assert len(wire.requests) == 6
+    assert len(wire.requests) == 7
+
+
+@pytest.mark.parametrize("option", ["", "--game {}"])
+@pytest.mark.parametrize(("has_pulse", "looks"), [(True, 3), (False, 7)])
+def test_wait_looks_only_when_the_pulse_changes_or_the_server_has_none(
+    shell, club, wire, game, mover, waiter, option, has_pulse, looks
+):
+    paths = []
+
+    def server(environ, start_response):
+        paths.append(path := environ["PATH_INFO"])
+        if path.endswith("/pulse") and paths.count(path) == 6:
+            mover.play(game, TURN)
+        unknown = {} if has_pulse else {"PATH_INFO": path.replace("pulse", "unknown")}
+        return club.app(environ | unknown, start_response)
+
+    wire.app = server
+    assert shell(f"wait {option.format(game)}", waiter).out == f"{game}\n"
+    assert len(paths) - paths.count("/api/v1/pulse") == looks
 
 
 def test_wait_gives_up_when_no_turn_can_come(shell, club, game, mover):

@@ -1,10 +1,13 @@
 """Good play in small drawn cities, and a bot's own sketch held against the real rules."""
 
+from random import Random
+
 import pytest
 
 from expacity_engine import Build, Roof, Zone, new_game, play, view
 from expacity_engine.bots import choose, finish_turn, hints
 from expacity_engine.bots.judge import Judge
+from expacity_engine.bots.planner import Effort, Planner
 from expacity_engine.bots.sketch import KINDS, sketch
 from expacity_engine.bots.weights import HARD
 from expacity_engine.cards import LOTS
@@ -114,3 +117,15 @@ def test_a_sketch_has_room_for_a_whole_round_of_tiles_in_any_direction(way):
         land = land.zoned("park", cell)
     assert land.free.bit_count() == 2 * 6 + 2
     assert min(land.bonus[0]) >= 0
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_what_a_judge_keeps_from_other_turns_changes_no_estimate(seats):
+    state, judged = new_game(seats, "deal"), 0
+    while (seat := state.table.to_move) is not None:
+        drawn = sketch(view(state, seat))
+        for each in Planner.of(drawn, HARD, Effort(3, 2, 4), Random(1)).whole_turns():
+            assert each.value == Judge(drawn, drawn.mover, HARD).value(each.land, each.own)
+            judged += 1
+        state = play(state, seat, finish_turn(state, "normal", "seed")).state
+    assert judged > 1000

@@ -217,3 +217,14 @@ def test_a_failed_flush_takes_back_only_its_own_part(club):
 def test_an_update_is_typed_by_the_columns_of_its_table(table, typed):
     columns, changed = get_type_hints(table), get_type_hints(typed)
     assert changed == {name: columns[name] for name in changed}
+
+
+def test_a_row_that_belongs_to_no_session_cannot_be_changed_in_silence(club):
+    club.member("ann")
+    with club.host.write() as tx:
+        ann = tx.one(Player, name="ann")
+        with pytest.raises(AttributeError, match="would not be stored"):
+            ann.timezone = "Europe/Budapest"
+        assert ann == tx.one(Player, id=ann.id)
+        tx.update(tx.one(Player, id=ann.id), timezone="Europe/Budapest")
+        assert ann != tx.one(Player, id=ann.id)

@@ -40,6 +40,7 @@ ON_BOTH_DATABASES = [
     "server/test_outages.py",
     "server/test_plans.py",
     "server/test_programs.py",
+    "server/test_pulse.py",
     "server/test_reviews.py::test_[aio][fnt_]",
     "server/test_seats.py",
     "server/test_sharing.py",
