@@ -101,16 +101,16 @@ def test_wait_outlasts_an_outage_and_returns_at_my_turn(
     shell, club, wire, game, mover, waiter, option
 ):
     def flaky(environ, start_response):
-        if 2 <= len(wire.requests) <= 5:
+        if 2 <= len(wire.requests) <= 9:  # Each try for the pulse, and each for the game.
             start_response("503 Service Unavailable", [])
             return [b""]
-        if len(wire.requests) == 6:
+        if len(wire.requests) == 10:
             mover.play(game, TURN)
         return club.app(environ, start_response)
 
     wire.app = flaky
     assert shell(f"wait {option.format(game)}", waiter).out == f"{game}\n"
-    assert len(wire.requests) == 7
+    assert len(wire.requests) == 11
 
 
 @pytest.mark.parametrize("option", ["", "--game {}"])

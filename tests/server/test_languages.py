@@ -226,7 +226,7 @@ def test_a_hook_speaks_its_owners_language(club, chat, eva):
 
 def test_the_pictures_font_has_the_letters():
     def drawn(name):
-        return picture._tile(picture._Face("modifier", name), 100)
+        return b"".join(picture._tile(picture._Face("modifier", name), 100))
 
     names = ("o", "ö", "ő", "u", "ü", "ű", "Ő", "Ű", "", "\uffff")
     assert len(set(map(drawn, names))) == len(names)

@@ -69,7 +69,7 @@ def new(
         _announce(session, session.api.send("POST", "/games", wanted))
     except Failure as refusal:
         if refusal.problem.get("code") == "no-such-player" and len(who) > 1:
-            refusal.phrase = Joined(" ", [refusal.phrase, _QUOTE_NAMES])
+            refusal.phrase = Joined("\n", [refusal.phrase, _QUOTE_NAMES])
         raise
 
 

@@ -137,7 +137,10 @@ def diagnose(error: Exception, url: str) -> Closed:
     if isinstance(error, ssl.SSLCertVerificationError):
         return Closed(f"{where} has a certificate that is not trusted: {error.verify_message}")
     if isinstance(error, ssl.SSLError):
-        return Closed(f"{where} does not speak TLS ({error.reason}); imaps:// is usually port 993")
+        return Closed(
+            f"{where} does not speak TLS ({error.reason}); imaps:// is usually port 993,"
+            " and imap:// has no TLS"
+        )
     return Closed(f"{where} cannot be read: {error}")
 
 

@@ -109,7 +109,7 @@ def _tile(face: _Face, cell: int) -> png.Patch:
     image = Image.new("RGB", (_MASTER, _MASTER), GROUND)
     pen, box = ImageDraw.Draw(image), (6, 6, 193, 193)
     if face.kind == "free":
-        pen.rounded_rectangle(box, 18, outline=_LOT, width=3)
+        pen.rounded_rectangle(box, 18, outline=_LOT, width=max(3, 3 * _MASTER // (2 * cell)))
         _write(pen, (100, 100), face.top, 62, _FAINT)
     elif face.kind == "lot":
         pen.rounded_rectangle(box, 18, _LOT)

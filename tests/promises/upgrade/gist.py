@@ -29,6 +29,10 @@ _REWORDED = {
     "\N{COMBINING GRAPHEME JOINER}": "",
     r"^Nothing has changed\..*": "",
     r"^AT THE TABLE\n(?s:.*?)^In place of GAME.*": "",
+    "each turn is one mail and one reply": "each turn comes as a mail, and you play by replying",
+    r"One message holds it all\.": (
+        "One message holds it all, if you let the adviser choose from each draw."
+    ),
     "start without them,": "start with any others who have joined,",
     r"We will not write again\.$": "We send no reminder.",
     r"^A game of \d+ turns lasts .*": "",

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from expacity_server.mail import mime, png
+from expacity_server.mail import mime, picture, png
 from tests.server.mail.post import text
 
 STRICT = email.policy.default.clone(raise_on_defect=True)
@@ -27,12 +27,12 @@ def read(raw):
 
 @given(AWKWARD, st.binary(max_size=300))
 @settings(derandomize=True, deadline=None)
-def test_any_text_and_any_picture_come_back_as_they_were(words, picture):
-    page = mime.multipart("related", mime.text(words, "html"), mime.png(picture, "a@b"))
+def test_any_text_and_any_picture_come_back_as_they_were(words, content):
+    page = mime.multipart("related", mime.text(words, "html"), mime.png(content, "a@b"))
     raw = mime.message({}, mime.multipart("alternative", mime.text(words), page))
     plain, html, image = (it.get_content() for it in read(raw).walk() if not it.is_multipart())
     assert plain.replace("\r\n", "\n") == words.removesuffix("\n") + "\n"
-    assert (html, image) == (plain, picture)
+    assert (html, image) == (plain, content)
     assert max(map(len, mime.quoted_printable(words).split(b"\r\n"))) <= 76
 
 
@@ -69,3 +69,12 @@ def test_a_turn_mail_in_the_middle_of_a_game_is_small_and_sharp_on_a_phone(club,
     (part,) = (part for part in mail.walk() if part.get_content_type() == "image/png")
     assert len(mail.as_bytes(policy=email.policy.SMTP)) <= 70_000
     assert Image.open(BytesIO(part.get_content())).width >= 700
+
+
+@pytest.mark.parametrize("cell", picture._CELLS)
+def test_a_free_place_has_its_outline_on_every_side_at_every_size(cell):
+    tile = picture._tile(picture._Face("free", ""), cell)
+    image = Image.open(BytesIO(png.encode([[tile]], picture._palette())))
+    for _ in range(4):
+        image = image.rotate(90)
+        assert any(image.getpixel((cell // 2, y)) for y in range(cell // 4))

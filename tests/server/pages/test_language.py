@@ -141,7 +141,7 @@ def test_a_standard_game_and_its_history_for_a_player_and_a_spectator(club):
     for _ in range(12):
         club.mover(game).take_turn(game)
     for tab in (Tab.from_mail(club, club.mover(game).name, game), Tab(club)):
-        check(tab.open(f"/games/{game}"), "//*[@class='icon']")
+        check(tab.open(f"/games/{game}"), "//use[starts-with(@href, '#icon-')]")
         for turn in (0, 9, 13):
             check(tab.open(f"/games/{game}/history?turn={turn}"), "//*[@class='plot']")
 
