@@ -164,9 +164,7 @@ def describe(seen: View, names: Mapping[int, str], language: Language = ENGLISH)
     """A view as plain data, with each seat's name in place of its number."""
     table, rules = seen.table, seen.table.rules
     facts = survey(table)
-    goals = [
-        (goal, facts.standings(table, goal)) for goal in map(rules.goals.__getitem__, table.goals)
-    ]
+    goals = [(rules.goals[it], facts.standings(table, rules.goals[it])) for it in table.goals]
     projected = outlook.projected(table, goals)
     players = {
         seat: _player(table, facts, seat, names[seat], projected[seat], language)
@@ -267,7 +265,7 @@ def _player(
     table: Table, facts: Survey, seat: int, name: str, projected: int, language: Language
 ) -> PlayerDoc:
     player = table.players[seat]
-    estate = facts.estates[seat]
+    holding = facts.holdings[seat]
     contracts = sum([table.rules.contracts[card].points for card in player.claimed])
     goals = sum([award["points"] for award in table.awards if award["seat"] == seat])
     return {
@@ -287,8 +285,10 @@ def _player(
         "claimed": list(player.claimed),
         "last": [*dict.fromkeys(player.touched)],
         "resigned": player.resigned,
-        "roofs": [_roof(table, *each, estate.caps, language) for each in estate.unfinished.items()],
-        "caps": estate.caps.copy(),
+        "roofs": [
+            _roof(table, *each, holding.caps, language) for each in holding.unfinished.items()
+        ],
+        "caps": holding.caps.copy(),
     }
 
 

@@ -81,9 +81,10 @@ def read_entry(entry: Entry) -> Data:
 
 def decode(data: Data) -> ev.Event:
     """The event that plain data of this or any earlier version describes. Uses up `data`."""
-    data = upcast(data)
-    kind, _ = TYPES[data.pop("type")]
-    del data["v"]
+    name, version = data.pop("type"), data.pop("v")
+    kind, newest = TYPES.get(name, (None, None))
+    if kind is None or version != newest:
+        return decode(upcast(data | {"type": name, "v": version}))
     if kind is ev.Created:
         data["rules"] = rules_from_data(data["rules"])
     return kind(**data)

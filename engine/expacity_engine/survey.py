@@ -10,7 +10,7 @@ from .places import Place
 from .state import Table
 
 
-class Estate(NamedTuple):
+class Holding(NamedTuple):
     """A seat's buildings, its height limits, and the terms of each roof that is to come."""
 
     buildings: City
@@ -20,12 +20,12 @@ class Estate(NamedTuple):
 
 
 class Survey:
-    """One city's. All games with the same city share it, so treat its parts as read-only."""
+    """The facts of one city. Games with the same city share it, so treat its parts as read-only."""
 
     def __init__(self, table: Table) -> None:
         self._rules, self._city = table.rules, table.city.copy()
         self.free = _free(*table.city)
-        self.estates = [_estate(table, seat) for seat in range(len(table.players))]
+        self.holdings = [_holding(table, seat) for seat in range(len(table.players))]
         self._standings: dict[object, dict[int, int]] = {}
         self._progress: dict[tuple[int, str], tuple[int, int]] = {}
 
@@ -33,14 +33,14 @@ class Survey:
         case = goal.counts, *[len(player.claimed) for player in table.players], table.order
         if case not in self._standings:
             self._standings[case] = {
-                it: goals.measure(goal, table.players[it], self.estates[it].roofed)
+                it: goals.measure(goal, table.players[it], self.holdings[it].roofed)
                 for it in table.order
             }
         return self._standings[case]
 
     def progress(self, seat: int, contract: str) -> tuple[int, int]:
         if (seat, contract) not in self._progress:
-            own, held = self.estates[seat].buildings, self._rules.contracts[contract]
+            own, held = self.holdings[seat].buildings, self._rules.contracts[contract]
             self._progress[seat, contract] = contracts.progress(self._rules, self._city, own, held)
         return self._progress[seat, contract]
 
@@ -65,9 +65,9 @@ def _free(*places: Place) -> list[Place]:
     return free_places(dict.fromkeys(places))
 
 
-def _estate(table: Table, seat: int) -> Estate:
+def _holding(table: Table, seat: int) -> Holding:
     own = buildings(table.city, seat)
-    return Estate(
+    return Holding(
         own,
         {at: site for at, site in own.items() if site.roofed},
         {lot: limits.height_cap(table, seat, lot) for lot in LOTS},

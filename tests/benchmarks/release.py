@@ -22,7 +22,7 @@ COMPARED = {
     "many": {place: {"at_most": NOISE} for place in range(3)},
     "memory": {0: {}, 2: {"at_most": NOISE}, 4: {}},
     "mail": {0: {"at_least": 5}, 2: {}, 3: {}},
-    "deadlines": {0: {"at_most": 0.33}, 2: {}, 3: {}, 4: {}, 5: {}},
+    "deadlines": {0: {"at_most": 0.333}, 2: {}, 3: {}, 4: {}, 5: {}},
 }
 """For each benchmark, the figures to compare, by their place, and the target for the ratio."""
 

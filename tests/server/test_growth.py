@@ -32,6 +32,7 @@ def sqlite_steps(home, games):
         tick(host, host)()
         client, orders = create_app(host).test_client(), {"orders": write(turn.orders)}
         assert client.get("/api/v1/games", headers=headers).json["games"]
+        assert client.get("/api/v1/pulse", headers=headers).json["pulse"]
         answer = client.post(f"/api/v1/games/{table.game}/orders", json=orders, headers=headers)
         assert answer.status_code == 200
     return len(steps)

@@ -35,6 +35,15 @@ def test_it_changes_with_all_that_a_waiting_player_must_notice(club):
     assert has_changed()
 
 
+def test_it_tells_nothing_of_a_game_that_one_has_declined(club):
+    ann, bob, cy = map(club.member, ("ann", "bob", "cy"))
+    game = ann.ok("POST", "/games", invite=["bob", "cy"])["id"]
+    cy.ok("POST", f"/games/{game}/decline")
+    before = pulse(cy)
+    bob.ok("POST", f"/games/{game}/join")
+    assert pulse(cy) == before
+
+
 def test_the_route_says_the_same_when_the_short_way_fails(club, monkeypatch):
     club.game("ann", "bob")
     quick = club.member("ann").call("GET", "/pulse")

@@ -56,7 +56,7 @@ class Judge:
         self._rungs: dict[tuple[int, int], float] = {}
         self._promises: dict[object, tuple[float, int]] = {}
         self._districts: dict[Cells, float] = {}
-        self._survey: _Survey | None = None
+        self._findings: _Findings | None = None
 
     def value(self, land: Land, own: Estate) -> float:
         """All that a player has and can hope for, less what the turn leaves to the rivals."""
@@ -86,22 +86,19 @@ class Judge:
         supply = min(own.supply, ACTIONS * self.turns)
         glut = weights.hoard * self._scale * min(supply, _ENOUGH_BLOCKS)
         value += supply * (weights.supply * self._block - glut)
-        if (rungs := self._rungs.get(own.tallest)) is None:
-            rungs = self._ladder(HOME, own.tallest[HOME]) + self._ladder(
-                OFFICE, own.tallest[OFFICE]
-            )
-            self._rungs[own.tallest] = rungs
-        value += rungs
+        if own.tallest not in self._rungs:
+            self._rungs[own.tallest] = sum(map(self._ladder, KINDS, own.tallest))
+        value += self._rungs[own.tallest]
         return value + self._district(land, own) + self._works(land, own) + self._hand(land, own)
 
     def openings(self, land: Land, own: Estate) -> float:
         """What the best places that are still open mean to us, since a rival picks first."""
-        survey = self._of(land)
+        found = self._of(land)
         case = own.built, own.tiles, len(own.works) < MAX_UNFINISHED, own.tallest[OFFICE]
-        if case in survey.openings:
-            return survey.openings[case]
+        if case in found.openings:
+            return found.openings[case]
         weights, empty, value = self.weights, self.empty_lots(land, own), 0.0
-        for kind, ranked in enumerate(survey.best_places):
+        for kind, ranked in enumerate(found.best_places):
             first, second = _best_two(ranked, own.built)
             value -= self._gifts[kind] * first
             if len(own.works) < MAX_UNFINISHED:
@@ -110,8 +107,8 @@ class Judge:
                     value += second * weights.leftover_per_rung * (self.cap(own, kind) - _USUAL_CAP)
             spare = min((empty & land.lots_of(kind)).bit_count(), 2)
             value += weights.spare_lot[kind] * self._scale * spare
-        survey.openings[case] = value * self.later
-        return survey.openings[case]
+        found.openings[case] = value * self.later
+        return found.openings[case]
 
     def empty_lots(self, land: Land, own: Estate) -> Cells:
         return land.lots & ~(own.built | self.rivals)
@@ -240,13 +237,13 @@ class Judge:
             ranked.append(sorted(places, reverse=True))
         return ranked
 
-    def _of(self, land: Land) -> "_Survey":
-        if not self._survey or self._survey.land is not land:
-            self._survey = _Survey(land, self._best_places(land), {}, {})
-        return self._survey
+    def _of(self, land: Land) -> "_Findings":
+        if not self._findings or self._findings.land is not land:
+            self._findings = _Findings(land, self._best_places(land), {}, {})
+        return self._findings
 
 
-class _Survey(NamedTuple):
+class _Findings(NamedTuple):
     """What a judge has worked out for the land that it saw last."""
 
     land: Land

@@ -49,14 +49,8 @@ class Odds:
             for need, lots, placed, known in settings:
                 placed = self.placed(land, own, need) if placed is None else placed
                 done, coming = self._serving(own, need, lots & placed, roofable)
-                case = (
-                    done,
-                    coming,
-                    placed,
-                    own.built & lots,
-                    own.tiles,
-                    need.height and own.tallest,
-                )
+                tallest = need.height and own.tallest
+                case = done, coming, placed, own.built & lots, own.tiles, tallest
                 if (found := known.get(case)) is None:
                     found = known[case] = self._of_need(land, own, need, lots, placed, done, coming)
                 chance *= found

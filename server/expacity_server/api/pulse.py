@@ -10,10 +10,11 @@ import sqlalchemy as sa
 
 from expacity_engine.api_documents import PulseDoc
 
+from ..games.match import PRESENT
 from ..host import Host, Transaction
 from ..people import tokens
 from ..store.database import FAILURES
-from ..store.rows import table_of
+from ..store.rows import is_one_of, table_of
 from ..store.tables import Game, Player, Seat, Token
 from .problems import HEADERS, encode
 from .routing import PREFIX, bearer_token, route, token_in
@@ -21,15 +22,10 @@ from .routing import PREFIX, bearer_token, route, token_in
 PATH = f"{PREFIX}/pulse"
 
 _TOKEN, _SEAT, _GAME = table_of(Token), table_of(Seat), table_of(Game)
-_IS_OWN = (_SEAT.c.player_id == _TOKEN.c.player_id) | (_SEAT.c.substitute_id == _TOKEN.c.player_id)
+_IS_HELD = (_SEAT.c.player_id == _TOKEN.c.player_id) & is_one_of(Seat.state, *PRESENT)
+_IS_OWN = _IS_HELD | (_SEAT.c.substitute_id == _TOKEN.c.player_id)
 _SEATS = (
-    sa.select(
-        _GAME.c.id,
-        _GAME.c.version,
-        _SEAT.c.state,
-        _SEAT.c.bot,
-        _SEAT.c.player_id == _TOKEN.c.player_id,
-    )
+    sa.select(_GAME.c.id, _GAME.c.version, _SEAT.c.state, _SEAT.c.bot, _IS_HELD)
     .select_from(_TOKEN.outerjoin(_SEAT, _IS_OWN).outerjoin(_GAME, _GAME.c.id == _SEAT.c.game_id))
     .where(_TOKEN.c.digest == sa.bindparam("digest"), _TOKEN.c.purpose == "api")
 )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
+import sqlalchemy as sa
 from sqlmodel import col, select
 
 from ..games import clocks, invitations
@@ -23,7 +24,19 @@ DIGEST_PARTS = 20
 
 Due = tuple[Delivery, StoredNotice]
 
+_ANY_DUE = (
+    select(Delivery.id)
+    .where(Delivery.status == "queued", col(Delivery.send_at) <= sa.bindparam("now"))
+    .where(Delivery.channel == sa.bindparam("channel"))
+    .limit(1)
+)
+
 logger = logging.getLogger(__name__)
+
+
+def has_due(tx: Transaction, channel: str) -> bool:
+    """Most ticks find nothing, and this tells much sooner than `due`."""
+    return bool(tx.run(_ANY_DUE, {"now": tx.now, "channel": channel}))
 
 
 def due(

@@ -51,6 +51,8 @@ def send_overdue(host: Host, kind: type[Channel[Any]], *, news: bool = False) ->
     """
     with closing(kind(host.settings)) as channel:
         with host.read() as tx:
+            if not queue.has_due(tx, channel.name):
+                return
             if not news:
                 due = _awaited(tx, channel.name, Delivery.send_at <= tx.now - OVERDUE_SECONDS)
             elif pauses.present(tx, channel.name):
@@ -92,7 +94,9 @@ def _news(tx: Transaction, channel: str, *conditions: Any) -> Sequence[queue.Due
 
 
 def _next_batch(host: Host, channel: Channel[Any]) -> list[Outgoing]:
-    with host.read() as tx:  # Most ticks find nothing, and need no write lock for that.
+    with host.read() as tx:
+        if not queue.has_due(tx, channel.name):
+            return []
         due = _awaited(tx, channel.name) or _news(tx, channel.name)
         readers = {row.player_id for delivery, row in due if delivery.for_digest}
         if not readers:

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from functools import cache
 from typing import Literal
 
+import sqlalchemy as sa
 from sqlmodel import case, col, func, or_, select
 
 from expacity_engine.api_documents import Absence, ListedDoc
 
 from ..host import Transaction
 from ..store.log import DamagedLog
+from ..store.rows import is_one_of, table_of
 from ..store.tables import Game, Player, Seat
 from ..times import stamp, write_duration
 from .clocks import shown_deadline
@@ -28,13 +31,32 @@ def games(
     Of those that wait, invitations lead, and then the turn that came first.
     `unplayed` are those that were called off before they started.
     """
-    mine = select(Seat.game_id).where(Seat.player_id == player.id, col(Seat.state).in_(PRESENT))
-    offered = select(Seat.game_id).where(Seat.substitute_id == player.id)
+    values = {"player": player.id, "most": PAGE, "skipped": (page - 1) * PAGE}
+    found, seats = tx.fetch(Game, _page_of(scope, unplayed), values), defaultdict(list)
+    theirs = col(Seat.game_id).in_([game.id for game in found])
+    for seat in tx.select(Seat, theirs, order_by=[Seat.number]):
+        seats[seat.game_id].append(seat)
+    shared = [g for g in found if g.status == "running" and _is_among(player, seats[g.id])]
+    absences = _absences(tx, shared, seats)
+    return [_listed(game, seats[game.id], absences[game.id], player, tx.now) for game in found]
+
+
+def only_one_waiting(tx: Transaction, player: Player) -> str | None:
+    """The game that waits for the player, if exactly one does."""
+    waiting = [game["id"] for game in games(tx, player) if game["waits_for_you"]]
+    return waiting[0] if len(waiting) == 1 else None
+
+
+@cache
+def _page_of(scope: Scope, unplayed: bool) -> sa.Executable:
+    me = sa.bindparam("player", type_=sa.Integer)
+    mine = select(Seat.game_id).where(Seat.player_id == me, is_one_of(Seat.state, *PRESENT))
+    offered = select(Seat.game_id).where(Seat.substitute_id == me)
     owed = select(Seat).where(
         Seat.game_id == Game.id,
         or_(
-            col(Seat.substitute_id) == player.id,
-            (col(Seat.player_id) == player.id)
+            col(Seat.substitute_id) == me,
+            (col(Seat.player_id) == me)
             & or_(
                 (col(Seat.state) == "invited") & (col(Game.status) == "waiting"),
                 (col(Seat.number) == Game.to_move) & col(Seat.bot).is_(None),
@@ -50,22 +72,12 @@ def games(
     if not unplayed:
         chosen &= (col(Game.status) != "cancelled") | (col(Game.turn) > 0)
     since = case((owed.exists(), func.coalesce(Game.turn_since, 0)))
-    order = [since.nulls_last(), col(Game.status).not_in(("waiting", "running"))]
-    query = select(Game).where(chosen).order_by(*order, col(Game.created_at).desc(), Game.id)
-    found = tx.session.exec(query.limit(PAGE).offset((page - 1) * PAGE)).all()
-    seats = defaultdict(list)
-    theirs = select(Seat).where(col(Seat.game_id).in_([game.id for game in found]))
-    for seat in tx.session.exec(theirs.order_by(col(Seat.number))):
-        seats[seat.game_id].append(seat)
-    shared = [g for g in found if g.status == "running" and _is_among(player, seats[g.id])]
-    absences = _absences(tx, shared, seats)
-    return [_listed(game, seats[game.id], absences[game.id], player, tx.now) for game in found]
-
-
-def only_one_waiting(tx: Transaction, player: Player) -> str | None:
-    """The game that waits for the player, if exactly one does."""
-    waiting = [game["id"] for game in games(tx, player) if game["waits_for_you"]]
-    return waiting[0] if len(waiting) == 1 else None
+    order = [since.nulls_last(), ~is_one_of(Game.status, "waiting", "running")]
+    query = sa.select(table_of(Game)).where(chosen)
+    query = query.order_by(*order, col(Game.created_at).desc(), col(Game.id))
+    return query.limit(sa.bindparam("most", type_=sa.Integer)).offset(
+        sa.bindparam("skipped", type_=sa.Integer)
+    )
 
 
 def _is_among(player: Player, seats: list[Seat]) -> bool:
@@ -78,8 +90,8 @@ def _absences(
     """For each game, the people who do not play their seat just now."""
     people = [(g, s) for g in games for s in seats[g.id] if s.player_id and s.state == "joined"]
     known = col(Player.id).in_({seat.player_id for _, seat in people})
-    on_vacation = select(Player.id).where(known, Player.vacation_until > tx.now)
-    resting = set(tx.session.exec(on_vacation)) if people else set()
+    on_vacation = tx.select(Player, known, Player.vacation_until > tx.now) if people else []
+    resting = {each.id for each in on_vacation}
     found: dict[str, dict[str, Absence]] = defaultdict(dict)
     for game, seat in people:
         if seat.bot:

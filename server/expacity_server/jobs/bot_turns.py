@@ -34,7 +34,7 @@ def _serve(host: Host, share: rota.Share) -> bool:
     """
     match = None
     with host.write() as tx:
-        waiting = (next_due(tx, "bot_at", Game.id == each) for each in share)
+        waiting = (next_due(tx, "bot_at", each) for each in share)
         if game := next(filter(None, waiting), None):
             with isolated(tx, game, "bot_at"):
                 match = Match(tx, game)

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import sqlalchemy as sa
 from sqlmodel import col
 
 from ..games import extra_time
@@ -20,6 +21,7 @@ from ..games.gaps import Gap
 from ..host import Host, Transaction
 from ..store.tables import Game, Heartbeat
 from . import waits
+from .due import is_due
 
 RECORD_EVERY = 5
 """Ticks, of a second at most, between the beats that are written down while nothing is due."""
@@ -29,6 +31,8 @@ SMALLEST_STEP = 0.5
 """A smaller step of the system clock cannot be told from a thread that was held up."""
 WARN_AFTER = 10
 """Seconds of the web's silence that the host is not told of, since a restart takes a few."""
+
+_ANY_DUE = sa.select(col(Game.id)).where(is_due("timeout_at") | is_due("remind_at")).limit(1)
 
 logger = logging.getLogger(__name__)
 
@@ -149,8 +153,7 @@ class Timekeeper(Witness):
             return True
         self._was_down = True  # It stays so if the database fails.
         with self._host.read() as tx:
-            is_due = (col(Game.timeout_at) <= moment) | (col(Game.remind_at) <= moment)
-            found = tx.select(Game, is_due, col(Game.fault).is_(None), limit=1)
+            found = tx.run(_ANY_DUE, {"now": moment})
         self._was_down = False
         return bool(found)
 

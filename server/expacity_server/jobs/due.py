@@ -3,14 +3,17 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from functools import cache
+from typing import Literal
 
+import sqlalchemy as sa
 from sqlmodel import col
 
 from ..host import Transaction
 from ..store.changes import GameChanges
 from ..store.database import FAILURES
 from ..store.log import DamagedLog
+from ..store.rows import table_of
 from ..store.tables import Game
 from ..times import MINUTE
 
@@ -21,16 +24,24 @@ Due = Literal["bot_at", "remind_at"]
 logger = logging.getLogger(__name__)
 
 
-def is_due(tx: Transaction, column: Due) -> tuple[Any, ...]:
-    """The conditions that a game meets once its time has come by this column."""
-    return getattr(Game, column) <= tx.now, col(Game.fault).is_(None)
+def is_due(column: Due | Literal["timeout_at"]) -> sa.ColumnElement[bool]:
+    """Whether a game's time has come by this column. The statement needs the value `now`."""
+    return sa.and_(getattr(Game, column) <= sa.bindparam("now"), col(Game.fault).is_(None))
 
 
-def next_due(tx: Transaction, column: Due, *conditions: Any) -> Game | None:
+def next_due(tx: Transaction, column: Due, only: str | None = None) -> Game | None:
     """The game that has waited longest by this column. A writer locks it, or skips it if locked."""
-    due, order = is_due(tx, column), [getattr(Game, column)]
-    games = tx.select(Game, *due, *conditions, order_by=order, limit=1, claim=tx.writing)
+    games = tx.fetch(
+        Game, _longest_due(column, bool(only), tx.writing), {"now": tx.now, "only": only}
+    )
     return games[0] if games else None
+
+
+@cache
+def _longest_due(column: Due, is_named: bool, claim: bool) -> sa.Executable:
+    query = sa.select(table_of(Game)).where(is_due(column)).order_by(getattr(Game, column)).limit(1)
+    query = query.where(col(Game.id) == sa.bindparam("only")) if is_named else query
+    return query.with_for_update(skip_locked=True) if claim else query
 
 
 @contextmanager

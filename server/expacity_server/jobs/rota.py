@@ -20,6 +20,14 @@ from .due import is_due
 Share = tuple[str, ...]
 """One player's waiting games, longest wait first. In a round, one of them is served."""
 
+_IS_PERSON = sa.and_(col(Seat.player_id).is_not(None), col(Seat.state) == "joined")
+_WAITING = (
+    sa.select(col(Game.id), col(Seat.player_id))
+    .outerjoin(Seat, sa.and_(col(Seat.game_id) == Game.id, _IS_PERSON))
+    .where(is_due("bot_at"))
+    .order_by(col(Game.bot_at))
+)
+
 _rounds: WeakKeyDictionary[Host, deque[Share]] = WeakKeyDictionary()
 
 
@@ -43,14 +51,7 @@ def _taking(waiting: deque[Share]) -> Iterator[Share]:
 
 def _new_round(tx: Transaction) -> list[Share]:
     """Players who wait for the very same games have one share between them."""
-    is_person = sa.and_(col(Seat.player_id).is_not(None), col(Seat.state) == "joined")
-    waiting = (
-        sa.select(col(Game.id), col(Seat.player_id))
-        .outerjoin(Seat, sa.and_(col(Seat.game_id) == Game.id, is_person))
-        .where(*is_due(tx, "bot_at"))
-        .order_by(col(Game.bot_at))
-    )
     games: defaultdict[int | None, list[str]] = defaultdict(list)
-    for game, player in tx.connection.execute(waiting):
+    for game, player in tx.run(_WAITING, {"now": tx.now}):
         games[player].append(game)
     return list(dict.fromkeys(map(tuple, games.values())))

@@ -1,4 +1,4 @@
-"""A PNG put together from patches, in a tenth of the time that Pillow takes to paste and save."""
+"""A PNG put together from patches, several times faster than Pillow would paste and save it."""
 
 import struct
 from collections.abc import Sequence

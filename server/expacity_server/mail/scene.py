@@ -217,14 +217,10 @@ def _events(match: Match, scene: Scene) -> list[ToldEvent]:
     if not isinstance(notice, _CATCHES_UP):
         return []
     entries = match.entries(max(0, match.game.version - MAX_EVENTS))
-    start = len(entries)
-    while start and not _ends_own_turn(entries[start - 1], scene.item.row.seat):
+    start, seat = len(entries), scene.item.row.seat
+    while start and not _ends_own_turn(entries[start - 1], seat):
         start -= 1
-    while (
-        start
-        and not player.receipts
-        and read_entry(entries[start - 1]).get("seat") == scene.item.row.seat
-    ):
+    while start and not player.receipts and read_entry(entries[start - 1]).get("seat") == seat:
         start -= 1
     return views.tell(match, player, entries[start:])
 

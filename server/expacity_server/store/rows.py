@@ -214,13 +214,18 @@ def unindexed(column: Any) -> sa.ColumnElement[str]:
     return col(column) + ""
 
 
+def is_one_of(column: Any, *values: str) -> sa.ColumnElement[bool]:
+    """`IN`, for a statement that is built only once."""
+    return sa.or_(*(col(column) == value for value in values))
+
+
 def upsert(model: type[SQLModel], dialect: str) -> postgresql.Insert | sqlite.Insert:
     """An insert that can be given an `ON CONFLICT` clause."""
     return (sqlite if dialect == "sqlite" else postgresql).insert(table_of(model))  # type: ignore[no-any-return]
 
 
 def fields(row: SQLModel, *names: str) -> dict[str, Any]:
-    """Some of a row's, whichever way it was read."""
+    """These of a row's fields by name. A plain row has no `model_dump`."""
     return {name: getattr(row, name) for name in names}
 
 
