@@ -12,7 +12,7 @@ from .phrase import ENGLISH, Language
 from .places import Place
 from .referee import next_step
 from .state import Phase, Status, Table, View
-from .survey import Survey, survey
+from .survey import Holding, Survey, survey
 from .wording.cards import MEASURES, arithmetic
 
 
@@ -245,17 +245,15 @@ def _goal(
     return {"id": goal.id, "points": goal.points, "text": text, "counts": by_name}
 
 
-def _roof(
-    table: Table, at: Place, counted: tuple[Term, ...], caps: dict[str, int], language: Language
-) -> RoofDoc:
-    site = table.city[at]
+def _roof(table: Table, seat: int, holding: Holding, at: Place, language: Language) -> RoofDoc:
+    site, counted = table.city[at], holding.unfinished[at]
     floors, each = site.floors, rate(counted)
-    full = outlook.full_height(table, at, caps[site.tile])
+    full = outlook.full_height(table, at, holding.caps[site.tile])
     return {
         "at": at,
         "points": each * floors,
         "text": _arithmetic(counted, floors, each * floors, language),
-        "ready": floors >= limits.LOWEST_ROOF[site.tile],
+        "ready": not limits.why_not_roof(table, seat, at),
         "full_floors": full,
         "full_points": each * full,
     }
@@ -285,9 +283,7 @@ def _player(
         "claimed": list(player.claimed),
         "last": [*dict.fromkeys(player.touched)],
         "resigned": player.resigned,
-        "roofs": [
-            _roof(table, *each, holding.caps, language) for each in holding.unfinished.items()
-        ],
+        "roofs": [_roof(table, seat, holding, at, language) for at in holding.unfinished],
         "caps": holding.caps.copy(),
     }
 

@@ -1,6 +1,5 @@
 """Whether anything has happened in a player's games. Every shell that waits keeps asking this."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -64,4 +63,4 @@ def answering_first(host: Host, app: WSGIApplication) -> WSGIApplication:
 
 
 def _pulse(seats: Iterable[Sequence[Any]]) -> PulseDoc:
-    return {"pulse": hashlib.sha256(repr(sorted(map(repr, seats))).encode()).hexdigest()[:16]}
+    return {"pulse": tokens.digest(repr(sorted(map(repr, seats))))[:16]}

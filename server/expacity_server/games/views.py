@@ -120,7 +120,7 @@ def before_turn(match: Match, turn: int) -> State:
 
 def tell(match: Match, player: Player | None, entries: list[Entry]) -> list[ToldEvent]:
     """Entries as a player or spectator may read them, each under who played it."""
-    seat = own.number if (own := match.seat_of(player)) else None
+    seat = seen_by(match, player).seat
     stops_short = entries and entries[-1].seq < match.table.version
     later = match.entries(entries[-1].seq) if stops_short else []  # An undo may be among them.
     withheld = {it.given for it in taken_back(entries + later) if _is_withheld(match, player, it)}

@@ -38,7 +38,7 @@ class MailChannel(Channel[Draft]):
 
     def seal(self, tx: Transaction, draft: Draft) -> None:
         delivery = tx.session.get_one(Delivery, draft.head.delivery.id)
-        if delivery.address != draft.address:
+        if delivery.address != draft.address:  # Even an equal value would cost a flush.
             delivery.address = draft.address
         for scene in draft.scenes:
             its = scene.item.delivery, scene.language, suggestions.foretold(scene)
